@@ -1,0 +1,61 @@
+/** Turns the bytes of one file format into citable text. */
+export interface CorpusAdapter {
+  /** Part of a document's identity: the same bytes under the same adapter always give the same capture. */
+  name: string;
+  /** Lowercase file name endings, dot included. The longest match wins. */
+  extensions: string[];
+  /** Throws `UnreadableFile` when the bytes are not of this format. */
+  capture(bytes: Uint8Array): Capture | Promise<Capture>;
+}
+
+/** The inline syntax of a capture's paragraphs. `comment` is prose behind comment markers. */
+export type Markup = "markdown" | "rst" | "plain" | "comment";
+
+/** A file's text and structure. Lines count from 1, ranges include both ends, and every list is in line order. */
+export interface Capture {
+  /** Well-formed, with `\n` line ends. For formats that are text already, the lines are the file's own. */
+  text: string;
+  markup: Markup;
+  /** The title that the document gives itself, without markup. */
+  title: string | undefined;
+  headings: Heading[];
+  /** Running prose alone: never code, tables, front matter, navigation or licence headers. */
+  paragraphs: Paragraph[];
+  links: Link[];
+  symbols: CodeSymbol[];
+}
+
+export interface Heading {
+  line: number;
+  /** 1 for the outermost. */
+  depth: number;
+  /** Without markup or anchors. */
+  text: string;
+}
+
+export interface Paragraph {
+  startLine: number;
+  endLine: number;
+  /** `item` is in a list; `aside` is a block quote or a callout. */
+  kind: "body" | "item" | "aside";
+}
+
+/** A reference that may lead to another file of the corpus: a link, an import or an include. */
+export interface Link {
+  /** A path with `/`, as written but without its fragment or query. Its extension may be missing. */
+  target: string;
+  /** Without markup; empty for an import. */
+  label: string;
+}
+
+/** A top-level declaration in source code. */
+export interface CodeSymbol {
+  name: string;
+  kind: "module" | "type" | "function";
+  line: number;
+  /** Where the comment that documents it starts; equal to `line` when it has none. */
+  commentLine: number;
+}
+
+/** A file that cannot become text. The message is the reason shown to the user. */
+export class UnreadableFile extends Error {}
