@@ -1,0 +1,77 @@
+import { createHash } from "node:crypto";
+import type { Database, RootDatabase } from "lmdb";
+import type { LogEntry, LogEvent } from "./events.js";
+
+interface SealedEntry {
+  json: string;
+  /** Covers this entry and the seal before it, so that a changed, missing or moved entry shows. */
+  seal: string;
+}
+
+/** The append-only record of everything that changed a wiki. Write to it from a process's main thread only. */
+export class CoordinationLog {
+  readonly #root: RootDatabase;
+  readonly #entries: Database<SealedEntry, number>;
+  readonly #cursors: Database<number, string>;
+
+  constructor(root: RootDatabase) {
+    this.#root = root;
+    this.#entries = root.openDB({ name: "log" });
+    this.#cursors = root.openDB({ name: "cursors" });
+  }
+
+  /** Runs `work` as one transaction over the whole store: if it throws, nothing that it wrote is kept. */
+  atomically<Result>(work: () => Result): Result {
+    return this.#root.transactionSync(work);
+  }
+
+  /** Appends `event` and applies the state `change` that it describes: both are stored, or neither. */
+  append(actor: string, event: LogEvent, change?: (seq: number) => void): number {
+    return this.atomically(() => {
+      const last = this.lastSeq();
+      const seq = last + 1;
+      const json = JSON.stringify({ seq, at: new Date().toISOString(), actor, ...event });
+      change?.(seq);
+      this.#entries.putSync(seq, { json, seal: sealOf(this.#entries.get(last)?.seal, json) });
+      return seq;
+    });
+  }
+
+  lastSeq(): number {
+    for (const seq of this.#entries.getKeys({ reverse: true, limit: 1 })) return seq;
+    return 0;
+  }
+
+  *entries(afterSeq = 0): Generator<LogEntry> {
+    for (const { value } of this.#entries.getRange({ start: afterSeq + 1 })) yield JSON.parse(value.json);
+  }
+
+  /** The last position that `reader` has dealt with. */
+  cursor(reader: string): number {
+    return this.#cursors.get(reader) ?? 0;
+  }
+
+  /** Appends `event` and moves the cursor of its actor to `seq`, as one step. */
+  advanceCursor(reader: string, seq: number, event: LogEvent): void {
+    this.append(reader, event, () => this.#cursors.putSync(reader, seq));
+  }
+
+  /** The position of the first entry that is missing or not as it was written. */
+  firstDamagedSeq(): number | undefined {
+    let expectedSeq = 1;
+    let previousSeal: string | undefined;
+    for (const { key, value } of this.#entries.getRange()) {
+      if (key !== expectedSeq || value.seal !== sealOf(previousSeal, value.json)) return expectedSeq;
+      previousSeal = value.seal;
+      expectedSeq++;
+    }
+    return undefined;
+  }
+}
+
+function sealOf(previousSeal: string | undefined, json: string): string {
+  return createHash("sha256")
+    .update(`${previousSeal ?? ""}${json}`)
+    .digest("base64url")
+    .slice(0, 22);
+}

@@ -1,0 +1,117 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import type { Database, RootDatabase } from "lmdb";
+import type { CapturedDocument, Passage, Profile, TitledPassage } from "./document.js";
+import { DreamwikiError } from "./errors.js";
+
+/** A document in its stored form. Workers do the packing, so that the coordinator only copies bytes. */
+export interface PackedDocument {
+  hash: string;
+  profile: string;
+  structure: Uint8Array;
+  chunks: Uint8Array[];
+}
+
+/** Passages are compressed in groups: enough to compress well, few enough that one hit is cheap to read. */
+const PASSAGES_PER_CHUNK = 16;
+
+type Structure = Omit<CapturedDocument, "text">;
+
+interface ChunkHeader {
+  title: string | undefined;
+  passages: [startLine: number, endLine: number, length: number, headings: string[]][];
+}
+
+export function packDocument(
+  hash: string,
+  { markup, title, headings, paragraphs, symbols }: Structure,
+  passages: Passage[],
+  profile: Profile,
+): PackedDocument {
+  const chunks: Uint8Array[] = [];
+  for (let first = 0; first < passages.length; first += PASSAGES_PER_CHUNK) {
+    chunks.push(packChunk(title, passages.slice(first, first + PASSAGES_PER_CHUNK)));
+  }
+  const structure = compress(JSON.stringify({ markup, title, headings, paragraphs, symbols }));
+  return { hash, profile: JSON.stringify(profile), structure, chunks };
+}
+
+/** Captured text, stored once for each content hash whatever paths and versions refer to it. */
+export class DocumentTable {
+  readonly #profiles: Database<string, string>;
+  /** Part 0 of a document is its structure, and the chunks of its text follow. */
+  readonly #parts: Database<Uint8Array, [hash: string, part: number]>;
+
+  constructor(root: RootDatabase) {
+    this.#profiles = root.openDB({ name: "profiles", encoding: "string" });
+    this.#parts = root.openDB({ name: "document-parts", encoding: "binary" });
+  }
+
+  has(hash: string): boolean {
+    return this.#profiles.doesExist(hash);
+  }
+
+  /** Call inside a transaction. */
+  add({ hash, profile, structure, chunks }: PackedDocument): void {
+    if (this.has(hash)) return;
+    this.#profiles.putSync(hash, profile);
+    for (const [part, bytes] of [structure, ...chunks].entries()) this.#parts.putSync([hash, part], bytes);
+  }
+
+  profile(hash: string): Profile {
+    return JSON.parse(this.#profiles.get(hash) ?? missing(hash));
+  }
+
+  /** `ordinal` counts from 0. */
+  passage(hash: string, ordinal: number): TitledPassage {
+    const chunk = this.#chunk(hash, Math.floor(ordinal / PASSAGES_PER_CHUNK));
+    return chunk[ordinal % PASSAGES_PER_CHUNK] ?? missing(hash);
+  }
+
+  *passages(hash: string): Generator<TitledPassage> {
+    const chunks = Math.ceil(this.profile(hash).passages / PASSAGES_PER_CHUNK);
+    for (let chunk = 0; chunk < chunks; chunk++) yield* this.#chunk(hash, chunk);
+  }
+
+  text(hash: string): string {
+    return Array.from(this.passages(hash), ({ text }) => text).join("");
+  }
+
+  document(hash: string): CapturedDocument {
+    const structure: Structure = JSON.parse(this.#part(hash, 0));
+    return { ...structure, text: this.text(hash) };
+  }
+
+  #chunk(hash: string, chunk: number): TitledPassage[] {
+    return unpackChunk(this.#part(hash, chunk + 1));
+  }
+
+  #part(hash: string, part: number): string {
+    return inflateRawSync(this.#parts.get([hash, part]) ?? missing(hash)).toString("utf8");
+  }
+}
+
+function packChunk(title: string | undefined, passages: Passage[]): Uint8Array {
+  const header: ChunkHeader = {
+    title,
+    passages: passages.map(({ startLine, endLine, text, headings }) => [startLine, endLine, text.length, headings]),
+  };
+  return compress(`${JSON.stringify(header)}\n${passages.map(({ text }) => text).join("")}`);
+}
+
+function unpackChunk(chunk: string): TitledPassage[] {
+  let offset = chunk.indexOf("\n") + 1;
+  const { title, passages }: ChunkHeader = JSON.parse(chunk.slice(0, offset));
+  return passages.map(([startLine, endLine, length, headings]) => {
+    offset += length;
+    return { title, startLine, endLine, headings, text: chunk.slice(offset - length, offset) };
+  });
+}
+
+function compress(text: string): Uint8Array {
+  // zlib returns a view of a larger buffer, all of which would be copied between threads.
+  return new Uint8Array(deflateRawSync(text, { level: 1 }));
+}
+
+function missing(hash: string): never {
+  throw new DreamwikiError(`the store has lost the text of document ${hash}; run "dreamwiki check"`);
+}

@@ -1,0 +1,35 @@
+/** Control characters, and the marks that reorder how text is displayed. */
+const INVISIBLE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** What CommonMark or Obsidian would read as markup: emphasis, links, HTML, entities, tags, comments, maths. */
+const INLINE_MARKUP =
+  /[\\`*[\]<$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|(?<!\S)#|&(?=#?\w+;)|([=%~])(?=\1)|(?<=([=%~]))\2/gu;
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").replace(INVISIBLE, "").toWellFormed();
+}
+
+/** Markdown that displays as `text` and as nothing else. */
+export function escapeText(text: string): string {
+  return oneLine(text).replace(INLINE_MARKUP, "\\$&");
+}
+
+/** Keeps inline Markdown from opening a list, a quote or a rule when it starts a line. */
+export function escapeLineStart(markdown: string): string {
+  return markdown.trim().replace(/^[-+>]|(?<=^\d+)[.)](?= |$)/, "\\$&");
+}
+
+export function codeSpan(code: string): string {
+  const text = oneLine(code);
+  if (text.trim() === "") return text;
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+  const fence = "`".repeat(longestRun + 1);
+  const padding = longestRun > 0 ? " " : "";
+  return `${fence}${padding}${text}${padding}${fence}`;
+}
+
+/** A label has no escapes, so what could end the link or read as markup is left out of it. */
+export function wikiLink(page: string, label: string): string {
+  const safeLabel = oneLine(label.replace(/[[\]|#^<>`\\*$]|%%|==/g, " ")).trim();
+  return safeLabel === "" || safeLabel === page ? `[[${page}]]` : `[[${page}|${safeLabel}]]`;
+}

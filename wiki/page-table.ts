@@ -1,0 +1,59 @@
+import type { Database, RootDatabase } from "lmdb";
+import { valueHash } from "./content-hash.js";
+import { DreamwikiError } from "./errors.js";
+import { addToGroup } from "./ordering.js";
+import type { Claim, StoredPage } from "./page.js";
+import { VersionedTable } from "./versioned-table.js";
+
+/** The last finished task for a page. While its brief stays the same, the page is not written again. */
+export interface Assignment {
+  /** What the page is about, whatever it is called. It keeps the page's name from one plan to the next. */
+  identity: string;
+  brief: string;
+  /** The page as its writer left it, before any dream; `null` when the writer found nothing to say. */
+  draft: string | null;
+  /** For a page that other pages asked for, rather than the planner: what they called it. */
+  wantedAs: string | null;
+}
+
+/** Pages by content hash, and which of them each version holds. Write inside a transaction. */
+export class PageTable {
+  readonly hashes: VersionedTable<string>;
+  readonly assignments: VersionedTable<Assignment>;
+  /** From a page that was merged away to the page that took its claims. */
+  readonly mergedInto: VersionedTable<string>;
+  readonly #contents: Database<StoredPage, string>;
+  readonly #suggestions: Database<Claim, [page: string, hash: string]>;
+
+  constructor(root: RootDatabase) {
+    this.hashes = new VersionedTable(root, "pages");
+    this.assignments = new VersionedTable(root, "assignments");
+    this.mergedInto = new VersionedTable(root, "merges");
+    this.#contents = root.openDB({ name: "page-contents", encoding: "json" });
+    this.#suggestions = root.openDB({ name: "suggestions", encoding: "json" });
+  }
+
+  content(hash: string): StoredPage {
+    const page = this.#contents.get(hash);
+    if (!page) throw new DreamwikiError(`the store has lost page ${hash}; run "dreamwiki check"`);
+    return page;
+  }
+
+  /** Makes `page` the content of its name from `version` on. */
+  put(page: StoredPage, version: number): void {
+    const hash = valueHash(page);
+    if (!this.#contents.doesExist(hash)) this.#contents.putSync(hash, page);
+    this.hashes.set(page.name, version, hash);
+  }
+
+  addSuggestion(page: string, claim: Claim): void {
+    this.#suggestions.putSync([page, valueHash(claim)], claim);
+  }
+
+  /** By page, in an order that does not depend on which worker was first. */
+  suggestions(): Map<string, Claim[]> {
+    const byPage = new Map<string, Claim[]>();
+    for (const { key, value } of this.#suggestions.getRange()) addToGroup(byPage, key[0], value);
+    return byPage;
+  }
+}

@@ -1,0 +1,81 @@
+/** The language of the few words that code, rather than a source, puts on a page. */
+export type Language = "en" | "zh";
+
+export interface Phrasebook {
+  /** Between a label and what it introduces. */
+  colon: string;
+  related: string;
+  details: string;
+  elsewhere: string;
+  suggested: string;
+  areas: string;
+  topics: string;
+  mainTopics: string;
+  sources: string;
+  keySources: string;
+  otherSources: string;
+  goingFurther: string;
+  fullIndex: string;
+  partOf(link: string): string;
+  lines(start: number, end: number): string;
+  discussedTogether(sources: number): string;
+  namedIn(sources: number): string;
+  areaSummary(sources: number, folder: string | undefined): string;
+  wikiSummary(sources: number, topics: number): string;
+  agentAdvice: string;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export const PHRASEBOOKS: Record<Language, Phrasebook> = {
+  en: {
+    colon: ": ",
+    related: "Related",
+    details: "Details",
+    elsewhere: "In other sources",
+    suggested: "Further findings",
+    areas: "Areas",
+    topics: "Topics",
+    mainTopics: "Main topics",
+    sources: "Sources",
+    keySources: "Key sources",
+    otherSources: "Other sources",
+    goingFurther: "Going further",
+    fullIndex: "every area, and more topics",
+    partOf: (link) => `Part of ${link}`,
+    lines: (start, end) => (start === end ? `line ${start}` : `lines ${start}–${end}`),
+    discussedTogether: (sources) => `discussed together in ${counted(sources, "source")}`,
+    namedIn: (sources) => `Named in ${counted(sources, "source")}, none of which defines it.`,
+    areaSummary: (sources, folder) => `${counted(sources, "source")}${folder ? ` in ${folder}/` : ""}.`,
+    wikiSummary: (sources, topics) =>
+      `A map of ${counted(sources, "source")} in ${counted(topics, "topic")}. Each statement cites the lines it comes from, and search covers what the pages leave out.`,
+    agentAdvice:
+      'Open a page with "dreamwiki read NAME", a cited source with "dreamwiki read PATH --lines A-B", and find the rest with "dreamwiki search QUESTION".',
+  },
+  zh: {
+    colon: "：",
+    related: "相关主题",
+    details: "详情",
+    elsewhere: "其他来源的说明",
+    suggested: "补充",
+    areas: "分区",
+    topics: "主题",
+    mainTopics: "主要主题",
+    sources: "来源",
+    keySources: "主要来源",
+    otherSources: "其他来源",
+    goingFurther: "更多",
+    fullIndex: "全部分区和更多主题",
+    partOf: (link) => `属于 ${link}`,
+    lines: (start, end) => (start === end ? `第 ${start} 行` : `第 ${start}–${end} 行`),
+    discussedTogether: (sources) => `在 ${sources} 个来源中一同出现`,
+    namedIn: (sources) => `${sources} 个来源提到了它，但都没有给出定义。`,
+    areaSummary: (sources, folder) => `${folder ? `${folder}/ 中的 ` : ""}${sources} 个来源。`,
+    wikiSummary: (sources, topics) =>
+      `本 wiki 用 ${topics} 个主题概括 ${sources} 个来源。每条陈述都注明出处，页面未收录的内容可以通过搜索找到。`,
+    agentAdvice:
+      '用 "dreamwiki read NAME" 打开页面，用 "dreamwiki read PATH --lines A-B" 查看出处，用 "dreamwiki search QUESTION" 查找其余内容。',
+  },
+};

@@ -1,0 +1,40 @@
+import path from "node:path";
+import { z } from "zod";
+import { DreamwikiError } from "./errors.js";
+import { readFile, replaceFile, SETTINGS_FILE } from "./layout.js";
+
+const settingsSchema = z.strictObject({
+  title: z.string().min(1),
+  /** A relative path starts at the wiki's folder. */
+  roots: z.array(z.strictObject({ name: z.string().optional(), path: z.string() })),
+  include: z.array(z.string().min(1)).default([]),
+  exclude: z.array(z.string().min(1)).default([]),
+  maxSizePercent: z.number().positive().default(25),
+  maxPages: z.int().min(4).optional(),
+});
+
+/** The contents of `dreamwiki.json`, which people may edit. */
+export type Settings = z.infer<typeof settingsSchema>;
+
+/** Fills in the defaults. `origin` names where the values came from, for the error. */
+export function parseSettings(values: unknown, origin: string): Settings {
+  const { data, error } = settingsSchema.safeParse(values);
+  if (data) return data;
+  const [issue] = error.issues;
+  throw new DreamwikiError([origin, issue?.path.join("."), issue?.message].filter(Boolean).join(": "));
+}
+
+export function readSettings(wikiFolder: string): Settings | undefined {
+  const text = readFile(wikiFolder, SETTINGS_FILE);
+  if (text === undefined) return undefined;
+  const file = path.join(wikiFolder, SETTINGS_FILE);
+  try {
+    return parseSettings(JSON.parse(text.replace(/^\ufeff/, "")), file);
+  } catch (error) {
+    throw error instanceof SyntaxError ? new DreamwikiError(`${file} is not valid JSON: ${error.message}`) : error;
+  }
+}
+
+export function writeSettings(wikiFolder: string, settings: Settings): void {
+  replaceFile(wikiFolder, SETTINGS_FILE, `${JSON.stringify(settings, undefined, 2)}\n`);
+}

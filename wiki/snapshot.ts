@@ -1,0 +1,59 @@
+import { CitationChecker } from "./citations.js";
+import type { DocumentTable } from "./document-table.js";
+import type { StoredPage } from "./page.js";
+import type { Store } from "./store.js";
+
+export interface Source {
+  id: string;
+  hash: string;
+}
+
+/** The pages and sources of one version, published or draft. */
+export class Snapshot {
+  readonly documents: DocumentTable;
+  readonly #store: Store;
+
+  constructor(
+    store: Store,
+    readonly version: number,
+  ) {
+    this.#store = store;
+    this.documents = store.documents;
+  }
+
+  *sources(): Generator<Source> {
+    for (const [id, hash] of this.#store.sources.hashes.entries(this.version)) yield { id, hash };
+  }
+
+  sourceHash(id: string): string | undefined {
+    return this.#store.sources.hashes.get(id, this.version);
+  }
+
+  sourceText(id: string): string | undefined {
+    const hash = this.sourceHash(id);
+    return hash === undefined ? undefined : this.documents.text(hash);
+  }
+
+  /** The sources that hold a document: none when it belongs to other versions, several when it has copies. */
+  holders(hash: string): string[] {
+    return this.#store.sources.holders(hash, this.version);
+  }
+
+  skipped(): { path: string; reason: string }[] {
+    return Array.from(this.#store.sources.skipReasons.entries(this.version), ([path, reason]) => ({ path, reason }));
+  }
+
+  page(name: string): StoredPage | undefined {
+    const hash = this.#store.pages.hashes.get(name, this.version);
+    return hash === undefined ? undefined : this.#store.pages.content(hash);
+  }
+
+  /** In order of name. */
+  pages(): StoredPage[] {
+    return Array.from(this.#store.pages.hashes.entries(this.version), ([, hash]) => this.#store.pages.content(hash));
+  }
+
+  citationChecker(): CitationChecker {
+    return new CitationChecker((source) => this.sourceText(source));
+  }
+}

@@ -1,0 +1,74 @@
+import fs from "node:fs";
+import path from "node:path";
+import { type Database, open, type RootDatabase } from "lmdb";
+import { Leases } from "../coordination-log/leases.js";
+import { CoordinationLog } from "../coordination-log/log.js";
+import { DocumentTable } from "./document-table.js";
+import { DreamwikiError } from "./errors.js";
+import { assertKnownFormat, storeFolder } from "./layout.js";
+import { PageTable } from "./page-table.js";
+import { SourceTable } from "./source-table.js";
+
+/** What is known about a published version without reading its rows. */
+export interface VersionRecord {
+  version: number;
+  publishedAt: string;
+  /** A hash of the settings that shaped its pages. */
+  settings: string;
+  sources: number;
+  pages: number;
+  textBytes: number;
+  wikiBytes: number;
+}
+
+/** Everything that a wiki keeps apart from its search index: one LMDB environment, so one transaction spans it. */
+export class Store {
+  readonly log: CoordinationLog;
+  readonly leases: Leases;
+  readonly documents: DocumentTable;
+  readonly sources: SourceTable;
+  readonly pages: PageTable;
+  readonly #root: RootDatabase;
+  readonly #versions: Database<VersionRecord, number>;
+
+  /** Opens the store of a wiki whose folder has been prepared, creating it if need be. */
+  constructor(readonly wikiFolder: string) {
+    assertKnownFormat(wikiFolder);
+    // Each commit is flushed before it returns, so an acknowledged event survives a power cut.
+    this.#root = open({ path: storeFile(wikiFolder), maxDbs: 32, overlappingSync: false });
+    this.#versions = this.#root.openDB({ name: "versions", encoding: "json" });
+    this.log = new CoordinationLog(this.#root);
+    this.leases = new Leases(this.#root, this.log);
+    this.documents = new DocumentTable(this.#root);
+    this.sources = new SourceTable(this.#root);
+    this.pages = new PageTable(this.#root);
+  }
+
+  /** For readers, who must never create one. */
+  static openExisting(wikiFolder: string): Store {
+    assertKnownFormat(wikiFolder);
+    if (fs.existsSync(storeFile(wikiFolder))) return new Store(wikiFolder);
+    throw new DreamwikiError(`no wiki has been built in ${wikiFolder}; run "dreamwiki build CORPUS", or pass --wiki`);
+  }
+
+  /** The newest published version, including one that another process has just published. */
+  latestVersion(): VersionRecord | undefined {
+    this.#root.resetReadTxn();
+    for (const { value } of this.#versions.getRange({ reverse: true, limit: 1 })) return value;
+    return undefined;
+  }
+
+  /** The one step that makes a draft version live: readers see all of it, or all of the one before. */
+  publish(actor: string, record: VersionRecord): void {
+    const { version } = record;
+    this.log.append(actor, { type: "version-published", version }, () => this.#versions.putSync(version, record));
+  }
+
+  close(): Promise<void> {
+    return this.#root.close();
+  }
+}
+
+function storeFile(wikiFolder: string): string {
+  return path.join(storeFolder(wikiFolder), "store.mdb");
+}

@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Database, RootDatabase } from "lmdb";
+import { contentHash } from "./content-hash.js";
+
+/** Each value holds from its version until the next one's; `null` marks a removal. */
+type History<Value> = [fromVersion: number, value: Value | null][];
+
+export interface RowChange<Value> {
+  id: string;
+  before: Value | undefined;
+  after: Value | undefined;
+}
+
+/**
+ * A table that can be read as of any version. A version costs a history entry for each row that it changed.
+ * Only the draft version is ever written, so readers of a published one need no lock.
+ */
+export class VersionedTable<Value> {
+  readonly #rows: Database<[id: string, history: History<Value>], string>;
+
+  constructor(root: RootDatabase, name: string) {
+    this.#rows = root.openDB({ name, encoding: "json" });
+  }
+
+  get(id: string, version: number): Value | undefined {
+    return valueAt(this.#history(id), version);
+  }
+
+  /** Sets the row, or removes it when `value` is undefined, from `version` on. Call inside a transaction. */
+  set(id: string, version: number, value: Value | undefined): void {
+    const stored = this.#history(id);
+    const history = stored.filter(([from]) => from < version);
+    if (!isDeepStrictEqual(valueAt(history, version), value)) history.push([version, value ?? null]);
+    if (isDeepStrictEqual(history, stored)) return;
+    if (history.length > 0) this.#rows.putSync(tableKey(id), [id, history]);
+    else this.#rows.removeSync(tableKey(id));
+  }
+
+  *entries(version: number): Generator<[id: string, value: Value]> {
+    for (const { value: row } of this.#rows.getRange()) {
+      const value = valueAt(row[1], version);
+      if (value !== undefined) yield [row[0], value];
+    }
+  }
+
+  /** The rows in which `version` differs from the one before it. */
+  *changes(version: number): Generator<RowChange<Value>> {
+    for (const { value: row } of this.#rows.getRange()) {
+      const [id, history] = row;
+      if (history.some(([from]) => from === version)) {
+        yield { id, before: valueAt(history, version - 1), after: valueAt(history, version) };
+      }
+    }
+  }
+
+  /** Every value that any version has held. */
+  *everyValue(): Generator<Value> {
+    for (const { value: row } of this.#rows.getRange()) {
+      for (const [, value] of row[1]) if (value !== null) yield value;
+    }
+  }
+
+  #history(id: string): History<Value> {
+    return this.#rows.get(tableKey(id))?.[1] ?? [];
+  }
+}
+
+function valueAt<Value>(history: History<Value>, version: number): Value | undefined {
+  return history.findLast(([from]) => from <= version)?.[1] ?? undefined;
+}
+
+/** LMDB keys stop at 1,978 bytes, and a character can take three. */
+const MAX_KEY_CHARACTERS = 500;
+
+/** A key for an id of any length. */
+export function tableKey(id: string): string {
+  return id.length <= MAX_KEY_CHARACTERS ? id : `${id.slice(0, MAX_KEY_CHARACTERS)}${contentHash(id)}`;
+}
