@@ -1,0 +1,113 @@
+import { isAscii, isUtf8 } from "node:buffer";
+import { analyse } from "chardet";
+import iconv from "iconv-lite";
+import { UnreadableFile } from "./adapter.js";
+
+const SAMPLE_BYTES = 8192;
+
+/** Matched against a file's first bytes, read as Latin-1. */
+const SIGNATURES: [prefix: string, reason: string][] = [
+  ["%PDF-", "PDF files are not supported"],
+  ["PK\x03\x04", "zip archive or Office document"],
+  ["\x1f\x8b", "gzip archive"],
+  ["\x89PNG", "image"],
+  ["\xff\xd8\xff", "image"],
+  ["GIF87a", "image"],
+  ["GIF89a", "image"],
+];
+
+/** UTF-32 leads because its little-endian mark starts with UTF-16's. */
+const BYTE_ORDER_MARKS: [prefix: string, encoding: string][] = [
+  ["\xff\xfe\0\0", "utf-32le"],
+  ["\0\0\xfe\xff", "utf-32be"],
+  ["\xff\xfe", "utf-16le"],
+  ["\xfe\xff", "utf-16be"],
+  ["\xef\xbb\xbf", "utf-8"],
+];
+
+/** Below this confidence, a guess is worth less than the odds that the text is Western. */
+const TRUSTED_CONFIDENCE = 30;
+const MULTI_BYTE_ENCODING = /^(?:GB18030|Big5|Shift_JIS|EUC-)/;
+
+/**
+ * Decodes a file to well-formed text with `\n` line ends and no byte order mark, or throws `UnreadableFile`.
+ * `declaredEncoding` finds the encoding that the file's opening names; it is asked only when the bytes are not UTF-8.
+ */
+export function decodeText(bytes: Uint8Array, declaredEncoding?: (opening: string) => string | undefined): string {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const prefix = buffer.toString("latin1", 0, 8);
+  const signature = SIGNATURES.find(([start]) => prefix.startsWith(start));
+  if (signature) throw new UnreadableFile(signature[1]);
+
+  const unicode = BYTE_ORDER_MARKS.find(([mark]) => prefix.startsWith(mark))?.[1] ?? unmarkedUtf16(buffer);
+  const text = unicode ? iconv.decode(buffer, unicode).toWellFormed() : decodeBytes(buffer, declaredEncoding);
+  if (isBinary(text)) throw new UnreadableFile("binary file");
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+function decodeBytes(buffer: Buffer, declaredEncoding?: (opening: string) => string | undefined): string {
+  if (isAscii(buffer)) return buffer.toString("latin1");
+  if (isUtf8(buffer)) return buffer.toString("utf8");
+
+  const opening = buffer.toString("latin1", 0, SAMPLE_BYTES);
+  if (isBinary(opening)) throw new UnreadableFile("binary file");
+  const encoding = usableEncoding(declaredEncoding?.(opening)) ?? guessEncoding(buffer);
+  return iconv.decode(buffer, encoding).toWellFormed();
+}
+
+/** UTF-16 without a mark shows as a zero in every other byte, as long as the text is mostly Latin. */
+function unmarkedUtf16(buffer: Buffer): string | undefined {
+  const sample = buffer.subarray(0, 512);
+  if (!sample.includes(0) || sample.length < 8) return undefined;
+  const zeroShare = (parity: number): number =>
+    sample.filter((byte, index) => byte === 0 && index % 2 === parity).length / (sample.length / 2);
+  const [even, odd] = [zeroShare(0), zeroShare(1)];
+  if (odd > 0.7 && even < 0.05) return "utf-16le";
+  if (even > 0.7 && odd < 0.05) return "utf-16be";
+  return undefined;
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
+const CONTROL_CHARACTERS = /[\0-\x06\x0e-\x19\x1c-\x1f]/g;
+
+/** A stray control character, even a zero, does not make text binary. */
+function isBinary(text: string): boolean {
+  const sample = text.slice(0, SAMPLE_BYTES);
+  const controls = sample.match(CONTROL_CHARACTERS)?.length ?? 0;
+  return controls > sample.length * (controls > 0 && sample.includes("\0") ? 0.01 : 0.05);
+}
+
+function usableEncoding(name: string | undefined): string | undefined {
+  // A declaration that could be read byte by byte is not in UTF-16, and these bytes are known not to be UTF-8.
+  if (name === undefined || /^(?:utf|ucs)/i.test(name)) return undefined;
+  // As in browsers: text that claims Latin-1 uses Windows' curly quotes all the same.
+  if (/^(?:iso-?8859-1|latin-?1|(?:us-)?ascii)$/i.test(name)) return "windows-1252";
+  return /^(?:hex|base64|binary)$/i.test(name) || !iconv.encodingExists(name) ? undefined : name;
+}
+
+function guessEncoding(buffer: Buffer): string {
+  // Detection is slow and learns nothing from ASCII, so it starts on the first line that has something else.
+  const firstHighByte = buffer.findIndex((byte) => byte > 0x7f);
+  const start = Math.max(buffer.lastIndexOf("\n", firstHighByte) + 1, firstHighByte - 200);
+  if (isDamagedUtf8(buffer.toString("utf8", start, start + 32 * SAMPLE_BYTES))) return "utf-8";
+
+  const sample = buffer.subarray(start, start + SAMPLE_BYTES);
+  if (!hasForeignWords(sample)) return "windows-1252";
+  const guesses = analyse(sample).filter(({ name }) => usableEncoding(name) !== undefined);
+  const guess =
+    guesses.find(({ confidence }) => confidence >= TRUSTED_CONFIDENCE) ??
+    guesses.find(({ name }) => MULTI_BYTE_ENCODING.test(name) && !iconv.decode(sample, name).includes("\ufffd"));
+  return usableEncoding(guess?.name) ?? "windows-1252";
+}
+
+/** Other encodings form valid UTF-8 sequences only by accident, and far less often than invalid ones. */
+function isDamagedUtf8(text: string): boolean {
+  const invalid = text.match(/\ufffd/g)?.length ?? 0;
+  const valid = text.match(/[\u0080-\ufffc]/g)?.length ?? 0;
+  return valid >= invalid;
+}
+
+/** Western text has its accents one or two at a time; other scripts have runs of high bytes. */
+function hasForeignWords(sample: Buffer): boolean {
+  return /[\x80-\xff]{3}|(?:[\x80-\xff][\x40-\xff]){3}/.test(sample.toString("latin1"));
+}

@@ -1,0 +1,46 @@
+import { Parser } from "htmlparser2";
+import type { Capture, CorpusAdapter } from "./adapter.js";
+import { decodeText } from "./decode.js";
+import { Renderer } from "./html/renderer.js";
+
+export const htmlAdapter: CorpusAdapter = {
+  name: "html",
+  extensions: [".html", ".htm", ".xhtml"],
+  capture(bytes): Capture {
+    const renderer = render(decodeText(bytes, declaredCharset));
+    const { text, headings, paragraphs } = renderer.page;
+    const title = renderer.mainHeading ?? renderer.firstHeading ?? withoutSiteName(renderer.documentTitle);
+    return { text, markup: "plain", title, headings, paragraphs, links: renderer.links.toArray(), symbols: [] };
+  },
+};
+
+const CHUNK_LENGTH = 16_384;
+const MAX_DEPTH = 1000;
+
+function render(html: string): Renderer {
+  const renderer = new Renderer();
+  const parser = new Parser(renderer);
+  for (let start = 0; start < html.length; ) {
+    const nextTag = html.indexOf("<", start + CHUNK_LENGTH);
+    const end = nextTag < 0 ? html.length : nextTag;
+    parser.write(html.slice(start, end));
+    // Each tag costs the parser time in proportion to its depth, so tags that are never closed get closed here.
+    if (renderer.depth > MAX_DEPTH) {
+      parser.end();
+      parser.reset();
+    }
+    start = end;
+  }
+  parser.end();
+  return renderer;
+}
+
+function declaredCharset(opening: string): string | undefined {
+  return /<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding) ?= ?["']?([\w-]+)/i.exec(opening)?.[1];
+}
+
+function withoutSiteName(title: string): string | undefined {
+  const [page = ""] = title.split(/ [|—–·»] /);
+  const hyphen = page === title ? page.lastIndexOf(" - ") : -1;
+  return (hyphen > 0 ? page.slice(0, hyphen) : page) || undefined;
+}

@@ -1,0 +1,42 @@
+import type { Heading, Paragraph } from "../adapter.js";
+
+/** The readable text of a page, written block by block, and where its headings and paragraphs landed. */
+export class Page {
+  readonly headings: Heading[] = [];
+  readonly paragraphs: Paragraph[] = [];
+  private readonly lines: string[] = [];
+  private afterRow = false;
+
+  get text(): string {
+    return this.lines.length === 0 ? "" : `${this.lines.join("\n")}\n`;
+  }
+
+  addHeading(depth: number, text: string): void {
+    this.headings.push({ line: this.addLine(`${"#".repeat(depth)} ${text}`), depth, text });
+  }
+
+  addParagraph(text: string, kind: Paragraph["kind"]): void {
+    const line = this.addLine(text);
+    this.paragraphs.push({ startLine: line, endLine: line, kind });
+  }
+
+  addRow(cells: string[]): void {
+    if (this.afterRow) this.lines.push(cells.join(" | "));
+    else this.addLine(cells.join(" | "));
+    this.afterRow = true;
+  }
+
+  addCode(code: string): void {
+    const fence = code.includes("```") ? "````" : "```";
+    this.addLine(fence);
+    for (const line of code.split(/\r\n?|\n/)) this.lines.push(line);
+    this.lines.push(fence);
+  }
+
+  /** Starts a block, and returns its line number. */
+  addLine(text: string): number {
+    if (this.lines.length > 0) this.lines.push("");
+    this.afterRow = false;
+    return this.lines.push(text);
+  }
+}

@@ -1,0 +1,89 @@
+/** What an element means for the rendering of its content. */
+export type Role =
+  | "hidden"
+  | "chrome"
+  | "banner"
+  | "main"
+  | "title"
+  | "heading"
+  | "label"
+  | "block"
+  | "item"
+  | "aside"
+  | "preformatted"
+  | "table"
+  | "row"
+  | "cell"
+  | "break"
+  | "code"
+  | "link"
+  | "inline";
+
+function byName(groups: [Role, names: string][]): Map<string, Role> {
+  return new Map(groups.flatMap(([role, names]) => names.split(" ").map((name): [string, Role] => [name, role])));
+}
+
+const ROLE_BY_TAG = byName([
+  ["hidden", "script style template noscript svg iframe object button select textarea dialog"],
+  ["chrome", "nav footer"],
+  ["banner", "header"],
+  ["main", "main article"],
+  ["title", "title"],
+  ["heading", "h1 h2 h3 h4 h5 h6"],
+  ["label", "dt summary caption figcaption legend"],
+  ["block", "p div section body ul ol dl dd hr figure details form fieldset address center"],
+  ["item", "li"],
+  ["aside", "blockquote aside"],
+  ["preformatted", "pre"],
+  ["table", "table"],
+  ["row", "tr"],
+  ["cell", "td th"],
+  ["break", "br"],
+  ["code", "code tt kbd samp"],
+  ["link", "a"],
+]);
+
+const ROLE_BY_ARIA = byName([
+  ["chrome", "navigation search banner contentinfo complementary menu menubar tablist"],
+  ["main", "main"],
+  ["aside", "note alert"],
+]);
+
+/** The class names and ids that sites and documentation generators give to the parts of a page. */
+const ROLE_BY_CLASS = byName([
+  ["chrome", "nav navbar navigation menu sidebar sphinxsidebar related breadcrumb breadcrumbs toc footer site-header"],
+  ["chrome", "navheader navfooter navigationbar spirit-nav copyright-footer legalnotice column2 cookie-banner"],
+  ["hidden", "headerlink anchor-link hash-link header-anchor permalink skip-link sr-only visually-hidden hideme"],
+  ["hidden", "linenos lineno line-numbers src-line-numbers viewcode-link srclink out-of-band rightside tooltip"],
+  // rustdoc repeats these lists, word for word, on the page of every type.
+  ["hidden", "blanket-implementations blanket-implementations-list"],
+  ["hidden", "synthetic-implementations synthetic-implementations-list notable-traits"],
+  ["label", "code-header admonition-title title sub-title member-signature type-signature inheritance"],
+  ["label", "col-first col-second col-last col-constructor-name table-header"],
+  ["aside", "admonition admonitionblock note tip warning caution important callout alert"],
+]);
+
+/** `inMain` says whether the element is inside the page's main content, where headers and asides belong to the text. */
+export function roleOf(tag: string, attributes: Record<string, string>, inMain: boolean): Role {
+  const byTag = ROLE_BY_TAG.get(tag) ?? "inline";
+  if (tag === "html" || tag === "body" || tag === "main" || byTag === "hidden") return byTag;
+  if (attributes.hidden !== undefined || attributes["aria-hidden"] === "true") return "hidden";
+
+  const named = ROLE_BY_ARIA.get(attributes.role ?? "") ?? roleByClass(attributes);
+  if (named === "hidden" || named === "main") return named;
+  if (named === "chrome" && byTag !== "heading" && byTag !== "code") return named;
+  if (named === "label" && (byTag === "block" || attributes.class === "code-header")) return named;
+  if (named === "aside" && (byTag === "block" || byTag === "aside")) return named;
+  if (tag === "aside" && !inMain) return "chrome";
+  return byTag === "banner" && inMain ? "block" : byTag;
+}
+
+function roleByClass({ class: classes, id = "" }: Record<string, string | undefined>): Role | undefined {
+  for (const name of classes?.split(" ") ?? []) {
+    const role = ROLE_BY_CLASS.get(name);
+    if (role) return role;
+  }
+  // Sections take their ids from their headings, so a chapter on navigation has the id "navigation".
+  const byId = ROLE_BY_CLASS.get(id);
+  return byId === "hidden" || /^(?:footer|sidebar|toc|navbar|column2)$/.test(id) ? byId : undefined;
+}
