@@ -25,9 +25,14 @@ const BYTE_ORDER_MARKS: [prefix: string, encoding: string][] = [
   ["\xef\xbb\xbf", "utf-8"],
 ];
 
-/** Below this confidence, a guess is worth less than the odds that the text is Western. */
+/** Below this confidence, a guess is no better than chance. */
 const TRUSTED_CONFIDENCE = 30;
-const MULTI_BYTE_ENCODING = /^(?:GB18030|Big5|Shift_JIS|EUC-)/;
+/** For text too short to recognise. GB2312 leads: few texts in the others keep to its ranges. */
+const SHORT_TEXT_ENCODINGS: [encoding: string, bytes: RegExp][] = [
+  ["gb18030", /^(?:[^\x80-\xff]|[\xa1-\xf7][\xa1-\xfe])+$/],
+  ["big5", /^(?:[^\x80-\xff]|[\xa1-\xf9][\x40-\x7e\xa1-\xfe])+$/],
+  ["shift_jis", /^(?:[^\x80-\xff]|[\x81-\x9f\xe0-\xea][\x40-\xfc])+$/],
+];
 
 /**
  * Decodes a file to well-formed text with `\n` line ends and no byte order mark, or throws `UnreadableFile`.
@@ -72,9 +77,9 @@ const CONTROL_CHARACTERS = /[\0-\x06\x0e-\x19\x1c-\x1f]/g;
 
 /** A stray control character, even a zero, does not make text binary. */
 function isBinary(text: string): boolean {
-  const sample = text.slice(0, SAMPLE_BYTES);
-  const controls = sample.match(CONTROL_CHARACTERS)?.length ?? 0;
-  return controls > sample.length * (controls > 0 && sample.includes("\0") ? 0.01 : 0.05);
+  const opening = text.slice(0, SAMPLE_BYTES);
+  const [sample, tolerance] = opening.includes("\0") ? [opening, 0.01] : [opening.slice(0, 512), 0.05];
+  return (sample.match(CONTROL_CHARACTERS)?.length ?? 0) > Math.max(1, sample.length * tolerance);
 }
 
 function usableEncoding(name: string | undefined): string | undefined {
@@ -93,11 +98,11 @@ function guessEncoding(buffer: Buffer): string {
 
   const sample = buffer.subarray(start, start + SAMPLE_BYTES);
   if (!hasForeignWords(sample)) return "windows-1252";
-  const guesses = analyse(sample).filter(({ name }) => usableEncoding(name) !== undefined);
-  const guess =
-    guesses.find(({ confidence }) => confidence >= TRUSTED_CONFIDENCE) ??
-    guesses.find(({ name }) => MULTI_BYTE_ENCODING.test(name) && !iconv.decode(sample, name).includes("\ufffd"));
-  return usableEncoding(guess?.name) ?? "windows-1252";
+  const guess = analyse(sample).find(
+    ({ name, confidence }) => confidence >= TRUSTED_CONFIDENCE && usableEncoding(name),
+  );
+  const fallback = SHORT_TEXT_ENCODINGS.find(([, bytes]) => bytes.test(sample.toString("latin1")));
+  return usableEncoding(guess?.name) ?? fallback?.[0] ?? "windows-1252";
 }
 
 /** Other encodings form valid UTF-8 sequences only by accident, and far less often than invalid ones. */

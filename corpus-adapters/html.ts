@@ -2,14 +2,15 @@ import { Parser } from "htmlparser2";
 import type { Capture, CorpusAdapter } from "./adapter.js";
 import { decodeText } from "./decode.js";
 import { Renderer } from "./html/renderer.js";
+import { findTitle } from "./html/title.js";
 
 export const htmlAdapter: CorpusAdapter = {
   name: "html",
   extensions: [".html", ".htm", ".xhtml"],
   capture(bytes): Capture {
     const renderer = render(decodeText(bytes, declaredCharset));
-    const { text, headings, paragraphs } = renderer.page;
-    const title = renderer.mainHeading ?? renderer.firstHeading ?? withoutSiteName(renderer.documentTitle);
+    const { text, paragraphs } = renderer.page;
+    const { title, headings } = findTitle(renderer.documentTitle, renderer.page.headings, renderer.mainHeading);
     return { text, markup: "plain", title, headings, paragraphs, links: renderer.links.toArray(), symbols: [] };
   },
 };
@@ -37,10 +38,4 @@ function render(html: string): Renderer {
 
 function declaredCharset(opening: string): string | undefined {
   return /<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding) ?= ?["']?([\w-]+)/i.exec(opening)?.[1];
-}
-
-function withoutSiteName(title: string): string | undefined {
-  const [page = ""] = title.split(/ [|—–·»] /);
-  const hyphen = page === title ? page.lastIndexOf(" - ") : -1;
-  return (hyphen > 0 ? page.slice(0, hyphen) : page) || undefined;
 }

@@ -1,6 +1,7 @@
 import type { Capture, CorpusAdapter, Heading, Paragraph } from "./adapter.js";
 import { decodeText } from "./decode.js";
 import { isRule, UnderlineDepths } from "./lines.js";
+import { findTitle, isSetOff, isTitleCase, isTitleLike, readHeading } from "./plain-text/headings.js";
 import { startsListItem } from "./prose/prefixes.js";
 import { looksLikeProse } from "./prose-detection.js";
 
@@ -12,12 +13,11 @@ export const plainTextAdapter: CorpusAdapter = {
     const lines = text.split("\n").map((line) => line.trim());
     const { headings, paragraphs } = findBlocks(lines);
     const title = findTitle(lines, headings, paragraphs);
-    return { text, markup: "plain", title, headings, paragraphs, links: [], symbols: [] };
+    const body = paragraphs.filter(({ startLine }) => startLine !== title?.line);
+    return { text, markup: "plain", title: title?.text, headings, paragraphs: body, links: [], symbols: [] };
   },
 };
 
-const MAX_HEADING_LENGTH = 80;
-const MAX_HEADING_WORDS = 10;
 /** Nobody wraps text at this width, so a longer line was never wrapped. */
 const UNWRAPPED_LENGTH = 140;
 
@@ -27,10 +27,6 @@ const CHAT_TURN = /^(?:\[[^\]]{1,30}\] )?[\p{L}][\p{L}\d.'_-]{0,24}(?: [\p{Lu}\d
 const LOG_ENTRY =
   /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )\d\d:\d\d:\d\d|^.{0,30}\b(?:TRACE|DEBUG|INFO|WARN|ERROR)\b[\]: ]/;
 const MAIL_HEADER = /^(?:From|To|Cc|Bcc|Date|Sent|Subject|Reply-To|Message-ID|Content-Type): /;
-const SECTION_NUMBER =
-  /^(?:(?:article|section|chapter|part) [\dIVXL][\dIVXL.]*:?|\d{1,2}(?:\.\d{1,3})*\.?|[IVX]+\.)\s+/i;
-const MARKED_HEADING = /^(#{1,6}|={1,6}) (?=\S)/;
-const MINOR_WORD = /^(?:a|an|and|as|at|by|for|from|in|of|on|or|the|to|upon|with)$/;
 
 function findBlocks(lines: string[]): { headings: Heading[]; paragraphs: Paragraph[] } {
   const headings: Heading[] = [];
@@ -41,9 +37,8 @@ function findBlocks(lines: string[]): { headings: Heading[]; paragraphs: Paragra
 
   const endParagraph = (endLine: number): void => {
     const [first] = open;
-    if (first !== undefined && !LOG_ENTRY.test(first) && !MAIL_HEADER.test(first) && looksLikeProse(open)) {
-      const kind = first.startsWith(">") ? "aside" : /^\d+\.\d/.test(first) || !startsListItem(first) ? "body" : "item";
-      paragraphs.push({ startLine: endLine - open.length + 1, endLine, kind });
+    if (first !== undefined && isProse(open)) {
+      paragraphs.push({ startLine: endLine - open.length + 1, endLine, kind: kindOf(first) });
     }
     open = [];
   };
@@ -68,77 +63,28 @@ function startsParagraph(line: string, open: string[]): boolean {
   const [first] = open;
   const previous = open.at(-1);
   if (first === undefined || previous === undefined) return false;
-  if (CHAT_TURN.test(line) && (CHAT_TURN.test(first) || /^\p{Lu}/u.test(line) !== /[\p{Ll},]$/u.test(previous))) {
-    if (CHAT_TURN.test(first) || /^\p{Lu}/u.test(line)) return true;
-  }
+  if (CHAT_TURN.test(line) && (CHAT_TURN.test(first) || /^\p{Lu}/u.test(line))) return true;
+  if (LOG_ENTRY.test(line)) return true;
   if (startsListItem(line) && (startsListItem(first) || /[.:;：]$/.test(previous))) return true;
   if (/^\p{Ll}/u.test(line)) return false;
   if (previous.length > UNWRAPPED_LENGTH || (open.length === 1 && line.length > UNWRAPPED_LENGTH)) return true;
   if (open.length > 1) return false;
-  // A line that stops far short of the next was ended by its author, not by wrapping.
-  if (isTitleLike(previous) && previous.length * 2 < line.length && !startsListItem(previous)) return true;
+  if (isTitleLike(previous) && isSetOff(previous, line)) return true;
   return (
     CJK_SENTENCE_END.test(previous) || (SENTENCE_END.test(previous) && SENTENCE_END.test(line) && line.length > 90)
   );
 }
 
-function readHeading(line: string, next: string, underlines: UnderlineDepths): Omit<Heading, "line"> | undefined {
-  if (line.length > MAX_HEADING_LENGTH || !/\p{L}{2}/u.test(line)) return undefined;
-  const text = line.replace(/\s+/g, " ");
-  if (isRule(next) && next.length >= text.length / 2 && Math.abs(next.length - text.length) <= 3) {
-    return { depth: underlines.depthOf(next.charAt(0)), text };
-  }
-  if (isRule(next) && isTitleLike(text) && next.length > text.length) {
-    return { depth: underlines.depthOf(next.charAt(0)), text };
-  }
-
-  const standsAlone =
-    next === "" || next.length > UNWRAPPED_LENGTH || (next.length > 2 * line.length && /^\P{Ll}/u.test(next));
-  if (!standsAlone) return undefined;
-  const marker = MARKED_HEADING.exec(text)?.[1];
-  if (marker)
-    return isTitleLike(text.slice(marker.length + 1))
-      ? { depth: marker.length, text: text.slice(marker.length + 1) }
-      : undefined;
-
-  const number = SECTION_NUMBER.exec(text)?.[0] ?? "";
-  const name = text.slice(number.length).replace(/[.:]$/, "");
-  if (!isTitleLike(name)) return undefined;
-  if (number === "") return isCapitals(name) && !/\s{3}/.test(line) ? { depth: 1, text: name } : undefined;
-  // A short list item has a number too, but neither a title's capitals nor space around it.
-  const isHeading = isTitleCase(name) || (!text.endsWith(".") && /\d\.\d/.test(number));
-  return isHeading ? { depth: number.match(/\d+/g)?.length ?? 1, text: number + name } : undefined;
+function isProse(lines: string[]): boolean {
+  const [first = ""] = lines;
+  // A lone line of capitalised words is an address, a signature or a page footer.
+  const isLabel =
+    lines.length === 1 && first.length <= UNWRAPPED_LENGTH && !SENTENCE_END.test(first) && isTitleCase(first);
+  return !isLabel && !LOG_ENTRY.test(first) && !MAIL_HEADER.test(first) && looksLikeProse(lines);
 }
 
-function isTitleLike(text: string): boolean {
-  return (
-    text.length <= MAX_HEADING_LENGTH &&
-    /^["“]?[\p{Lu}\p{Lo}]/u.test(text) &&
-    !/[.,;:。，；]$|[=_{}|<>@\\]|: |：/.test(text) &&
-    text.split(" ").length <= MAX_HEADING_WORDS
-  );
-}
-
-function isCapitals(text: string): boolean {
-  return /\p{Lu}{3}/u.test(text) && !/\p{Ll}|\d{3}/u.test(text);
-}
-
-function isTitleCase(text: string): boolean {
-  return text.split(" ").every((word) => !/^\p{Ll}/u.test(word) || MINOR_WORD.test(word));
-}
-
-/** A title is the first line of the file, set apart from what follows, and neither a section nor a filing label. */
-function findTitle(lines: string[], headings: Heading[], paragraphs: Paragraph[]): string | undefined {
-  const isLabel = (line: string): boolean => /^(?:exhibit|annex|appendix|schedule|page) [\w.()-]+$/i.test(line);
-  const index = lines.findIndex((line) => /\p{L}/u.test(line) && !isLabel(line));
-  const first = lines[index]?.replace(/\s+/g, " ");
-  if (first === undefined || SECTION_NUMBER.test(first)) return undefined;
-  const heading = headings.find(({ line }) => line === index + 1);
-  if (heading) return heading.text;
-
-  const position = paragraphs.findIndex(({ startLine }) => startLine > index + 1);
-  const opensParagraph = paragraphs.some(({ startLine, endLine }) => startLine <= index + 1 && endLine > index + 1);
-  const next = lines[index + 1] ?? "";
-  const standsAlone = next === "" || (!opensParagraph && paragraphs[position]?.startLine === index + 2);
-  return position >= 0 && standsAlone && isTitleLike(first) && !/[!?]$/.test(first) ? first : undefined;
+function kindOf(firstLine: string): Paragraph["kind"] {
+  if (firstLine.startsWith(">")) return "aside";
+  // A clause numbered "4.2" is the body of its document.
+  return startsListItem(firstLine) && !/^\d+\.\d/.test(firstLine) ? "item" : "body";
 }

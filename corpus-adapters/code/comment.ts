@@ -16,13 +16,14 @@ const SAMPLE_START = /^(?:```|~~~|[@\\](?:code|verbatim)\b)|<(?:pre|table)\b/i;
 const SAMPLE_END = /^(?:```|~~~|[@\\]end(?:code|verbatim))|<\/(?:pre|table)>/i;
 /** Starts a stretch, up to the next blank line, that is reference material or credits. */
 const TAGGED_SECTION =
-  /^(?:[@\\][\w.]|>>>|\$ |:\w[\w ]*:|\.\. |\w+ : |<(?:param|returns|exception|typeparam)\b|(?:args|arguments|param(?:eter)?s|returns?|raises|yields|context|usage|todo|fixme|xxx|(?:original )?authors?(?:\(s\))?|maintainers?|contact|licen[cs]e|date|version)\s?:|copyright\b|\(c\) \d|(?:written|contributed|maintained|modified|created) by\b)/i;
+  /^(?:[@\\][\w.]|>>>|\$(?: |\d+ ?[:=-])|\d{1,4}[ /-]\w{1,9}[ /-]\d{2,4}\b|:\w[\w ]*:|\.\. |\w+ : |<(?:param|returns|exception|typeparam)\b|(?:args|arguments|param(?:eter)?s|returns?|raises|yields|context|usage|todo|fixme|xxx|(?:original )?authors?(?:\(s\))?|maintainers?|contact|licen[cs]e|date|version)\s?:|copyright\b|\(c\) \d|(?:written|contributed|maintained|modified|created) by\b)/i;
 /** A line meant for a tool, or one that only names a file or a person. */
 const DIRECTIVE =
-  /^(?:SPDX-|go:|\+build|\{ ?dg-|eslint|prettier-|biome-|shellcheck|pylint:|vim?:|\$Id|[@\\]file\b|[a-z]+(?:-[a-z\d]+){1,5}(?::|$)|\[[^\]]+\]: |\S+\.[a-z]{1,3}$)|-\*-/;
+  /^(?:SPDX-|go:|\+build|\{ ?dg-|eslint|prettier-|biome-|shellcheck|pylint:|vim?:|\$Id|[@\\]file\b|[a-z]+(?:-[a-z\d]+){1,5}(?::|$)|\[[^\]]+\]: |\S+\.[a-z]{1,3}$|.{0,40}-\*-)/;
 const EMAIL_CREDIT = /[<(][\w.+-]{1,64}@[\w.-]{1,100}[>)]/;
 const BLOCK_TAG = /^<\/?(?:p|li|ul|ol|dl|dt|dd|blockquote|summary|remarks|para)\b[^<>]*>/i;
 const MARKED_HEADING = /^(?:(#{1,6}) |DOC: |<h([1-6])\b)/i;
+const SENTENCE_MIDDLE = /^(?:(?!go:)[a-z]|@(?!param|return|throws|see|author|since|deprecated)\w+(?:[,.]| [a-z]+ ))/;
 const MAX_HEADING_LENGTH = 80;
 
 /** Finds the headings and paragraphs in a comment, given its whole lines and the number of the first. */
@@ -46,30 +47,39 @@ export function readComment(comment: string, firstLine: number): CommentProse {
       index = endOfSection(contents, index);
     } else {
       const end = endOfParagraph(contents, index);
-      const isItem = startsListItem(content) || /^<li\b/i.test(content);
-      const isSample = !isItem && index > 0 && indentOf(lines[index] ?? "") >= margin + SAMPLE_INDENT;
-      const paragraph = contents.slice(index, end);
-      const text = paragraph.join(" ");
-      if (!isSample && !isLegalNotice(text) && !EMAIL_CREDIT.test(text) && looksLikeProse(paragraph)) {
-        prose.paragraphs.push({
-          startLine: firstLine + index,
-          endLine: firstLine + end - 1,
-          kind: isItem ? "item" : "body",
-        });
-        prose.wordCount += text.split(" ").length;
-      }
+      const kind = startsListItem(content) || /^<li\b/i.test(content) ? "item" : "body";
+      const isSample = kind === "body" && index > 0 && isSetIn(lines[index] ?? "", margin);
+      const wordCount = isSample ? 0 : countExplainingWords(contents.slice(index, end));
+      if (wordCount > 0) prose.paragraphs.push({ startLine: firstLine + index, endLine: firstLine + end - 1, kind });
+      prose.wordCount += wordCount;
       index = end;
     }
   }
   return prose;
 }
 
+/** Legal notices, credits, code and diagrams count for nothing. */
+function countExplainingWords(paragraph: string[]): number {
+  const text = paragraph.join(" ");
+  if (isLegalNotice(text) || (text.includes("@") && EMAIL_CREDIT.test(text)) || !looksLikeProse(paragraph)) return 0;
+  let words = 1;
+  for (let space = text.indexOf(" "); space >= 0; space = text.indexOf(" ", space + 1)) {
+    if (text[space + 1] !== " ") words++;
+  }
+  return words;
+}
+
 /** The column where the comment's own text starts. Samples are indented further. */
 function findMargin(lines: string[], contents: string[]): number {
   return lines.reduce(
-    (margin, line, index) => (isFiller(contents[index] ?? "") ? margin : Math.min(margin, indentOf(line))),
+    (margin, line, index) => (/\w/.test(contents[index] ?? "") ? Math.min(margin, indentOf(line)) : margin),
     Number.POSITIVE_INFINITY,
   );
+}
+
+/** A tab after the comment marker reaches less far than four spaces would, but means the same. */
+function isSetIn(line: string, margin: number): boolean {
+  return indentOf(line) >= margin + (/^ *\t/.test(line) ? 1 : SAMPLE_INDENT);
 }
 
 function readHeading(contents: string[], index: number): Omit<Heading, "line"> | undefined {
@@ -89,7 +99,11 @@ function readHeading(contents: string[], index: number): Omit<Heading, "line"> |
 
 /** Blank lines, rules, lone tags and directives: they separate paragraphs and belong to none. */
 function isFiller(content: string): boolean {
-  return !/[\p{L}\d]/u.test(content) || DIRECTIVE.test(content) || BLOCK_TAG.exec(content)?.[0] === content;
+  return (
+    !/[A-Za-z\dÀ-\u1fff\u3040-\ud7af]/.test(content) ||
+    DIRECTIVE.test(content) ||
+    BLOCK_TAG.exec(content)?.[0] === content
+  );
 }
 
 function isTagged(content: string): boolean {
@@ -114,15 +128,15 @@ function endOfParagraph(contents: string[], start: number): number {
   for (let end = start + 1; end < contents.length; end++) {
     const content = contents[end] ?? "";
     const previous = contents[end - 1] ?? "";
-    // In mid-sentence, a line that starts with "@name" or "copyright" is only the result of wrapping.
-    const isWrapped =
-      /[a-z,]$/.test(previous) &&
-      /^(?:[a-z]|@\w+(?:[,.]| [a-z]+ ))/.test(content) &&
-      !/^@(?:param|return|throws|see)/.test(content);
-    if (isWrapped && !content.startsWith("go:")) continue;
+    if (continuesSentence(previous, content)) continue;
     if (isFiller(content) || isTagged(content) || startsSummary(content)) return end;
     if (BLOCK_TAG.test(content) || SAMPLE_START.test(content) || MARKED_HEADING.test(content)) return end;
     if (startsListItem(content) && (inItem || /[.:]$/.test(previous))) return end;
   }
   return contents.length;
+}
+
+/** In mid-sentence, a line that starts with "@name" or "copyright" is only the result of wrapping. */
+function continuesSentence(previous: string, content: string): boolean {
+  return /[a-z,]/.test(previous.slice(-1)) && SENTENCE_MIDDLE.test(content);
 }

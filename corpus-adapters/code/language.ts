@@ -13,8 +13,12 @@ export interface Language {
   imports?: ImportSyntax;
   /** What may stand between a comment and its declaration, or above the file's header: annotations, attributes. */
   attribute?: RegExp;
+  /** How lines start that come by the thousand and never matter, so that no pattern is tried on them. */
+  inertPrefix?: string;
   /** Whether a comment documents the declaration after it across one blank line, as in GNU style. */
   allowsGap?: boolean;
+  /** Whether `//!` documents the file around it rather than the declaration after it. */
+  hasInnerComments?: boolean;
   /** Whether a string under a declaration documents it. */
   hasDocstrings?: boolean;
   /** How far a type may be indented and still be top-level, where a namespace wraps the file. */

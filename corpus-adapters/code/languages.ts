@@ -42,6 +42,7 @@ export const LANGUAGES: Language[] = [
       ],
     ],
     imports: cIncludes,
+    inertPrefix: "#define",
     attribute: /template ?<[^\n;{]*>$|__attribute__ ?\(\(.*\)\)$|\[\[.*\]\]$|#pragma once|#ifndef \w+\n#define \w+$/my,
     allowsGap: true,
   },
@@ -87,6 +88,7 @@ export const LANGUAGES: Language[] = [
       ["module", /pub mod (\w+)/y],
     ],
     imports: rustImports,
+    hasInnerComments: true,
     attribute: /#!?\[[^[\]]*(?:\[[^[\]]*\][^[\]]*){0,4}\]/y,
   },
   {

@@ -39,6 +39,8 @@ const LONG_STRING = /[^\n"'#]*("""|''')/y;
 class TopLevelScanner {
   private readonly text: string;
   private readonly language: Language;
+  /** The character codes with which a comment can start. */
+  private readonly commentStarts: number[];
   private readonly comments: Comment[] = [];
   private readonly declarations: Declaration[] = [];
   private readonly imports = new LinkList();
@@ -53,6 +55,9 @@ class TopLevelScanner {
   constructor(text: string, language: Language) {
     this.text = text;
     this.language = language;
+    const { line, block } = language.comments;
+    const docstrings = language.hasDocstrings ? [..."\"'rRuU"] : [];
+    this.commentStarts = [...line, ...block.map(([open]) => open), ...docstrings].map((open) => open.charCodeAt(0));
   }
 
   scan(): TopLevel {
@@ -88,17 +93,20 @@ class TopLevelScanner {
 
   private readLine(start: number): void {
     const isNested = start > this.position && this.sawCode;
-    const comment = this.readComment(start);
+    const comment = this.commentStarts.includes(this.text.charCodeAt(start)) ? this.readComment(start) : undefined;
     if (comment) {
       if (!isNested) this.comments.push(comment);
-      this.pending = { comment, nextLine: this.line };
+      this.pending =
+        comment.text.startsWith("//!") && this.language.hasInnerComments ? undefined : { comment, nextLine: this.line };
       return;
     }
 
-    const gap = this.pending ? this.line - this.pending.nextLine : Number.POSITIVE_INFINITY;
+    const { inertPrefix, allowsGap } = this.language;
+    const isInert = this.text[start] === "}" || (inertPrefix !== undefined && this.text.startsWith(inertPrefix, start));
+    const gap = this.pending ? this.line - this.pending.nextLine : -1;
     const above = this.pending?.comment;
-    const isBonded = gap === 0 || (gap === 1 && this.language.allowsGap && above?.placement !== "header");
-    const attribute = this.match(this.language.attribute, start);
+    const isBonded = gap === 0 || (gap === 1 && allowsGap && above?.placement !== "header");
+    const attribute = isInert ? null : this.match(this.language.attribute, start);
     if (attribute) {
       this.passLineAt(start + attribute[0].length - 1);
       if (this.pending && isBonded) this.pending.nextLine = this.line;
@@ -107,7 +115,8 @@ class TopLevelScanner {
     if (gap === 0 && above?.placement === "free") above.placement = "attached";
     this.pending = undefined;
     this.sawCode = true;
-    this.readCode(start, isNested, isBonded ? above : undefined);
+    if (isInert) this.passLineAt(start);
+    else this.readCode(start, isNested, isBonded ? above : undefined);
   }
 
   private readComment(start: number): Comment | undefined {
@@ -153,7 +162,7 @@ class TopLevelScanner {
     const imported = this.match(imports?.pattern, start);
     if (imported) for (const path of imports?.toPaths?.(imported) ?? [imported[1] ?? ""]) this.imports.add(path);
 
-    for (const [kind, pattern] of /\w/.test(this.text.charAt(start)) ? declarations : []) {
+    for (const [kind, pattern] of declarations) {
       const found = this.match(pattern, start);
       if (!found?.[1] || (isNested && kind === "function")) continue;
       const declaration = { name: found[1], kind, line: this.line, comment };

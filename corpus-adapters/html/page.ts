@@ -21,8 +21,9 @@ export class Page {
   }
 
   addRow(cells: string[]): void {
-    if (this.afterRow) this.lines.push(cells.join(" | "));
-    else this.addLine(cells.join(" | "));
+    const line = cells.join(" | ").trim();
+    if (this.afterRow) this.lines.push(line);
+    else this.addLine(line);
     this.afterRow = true;
   }
 

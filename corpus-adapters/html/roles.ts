@@ -17,6 +17,7 @@ export type Role =
   | "break"
   | "code"
   | "link"
+  | "superscript"
   | "inline";
 
 function byName(groups: [Role, names: string][]): Map<string, Role> {
@@ -41,6 +42,7 @@ const ROLE_BY_TAG = byName([
   ["break", "br"],
   ["code", "code tt kbd samp"],
   ["link", "a"],
+  ["superscript", "sup"],
 ]);
 
 const ROLE_BY_ARIA = byName([
@@ -53,7 +55,10 @@ const ROLE_BY_ARIA = byName([
 const ROLE_BY_CLASS = byName([
   ["chrome", "nav navbar navigation menu sidebar sphinxsidebar related breadcrumb breadcrumbs toc footer site-header"],
   ["chrome", "navheader navfooter navigationbar spirit-nav copyright-footer legalnotice column2 cookie-banner"],
-  ["hidden", "headerlink anchor-link hash-link header-anchor permalink skip-link sr-only visually-hidden hideme"],
+  [
+    "hidden",
+    "headerlink anchor-link hash-link header-anchor permalink skip-link sr-only visually-hidden hideme menu-title test-arrow",
+  ],
   ["hidden", "linenos lineno line-numbers src-line-numbers viewcode-link srclink out-of-band rightside tooltip"],
   // rustdoc repeats these lists, word for word, on the page of every type.
   ["hidden", "blanket-implementations blanket-implementations-list"],
@@ -69,20 +74,25 @@ export function roleOf(tag: string, attributes: Record<string, string>, inMain: 
   if (tag === "html" || tag === "body" || tag === "main" || byTag === "hidden") return byTag;
   if (attributes.hidden !== undefined || attributes["aria-hidden"] === "true") return "hidden";
 
-  const named = ROLE_BY_ARIA.get(attributes.role ?? "") ?? roleByClass(attributes);
+  const named =
+    (attributes.role === undefined ? undefined : ROLE_BY_ARIA.get(attributes.role)) ?? roleByClass(attributes);
   if (named === "hidden" || named === "main") return named;
   if (named === "chrome" && byTag !== "heading" && byTag !== "code") return named;
-  if (named === "label" && (byTag === "block" || attributes.class === "code-header")) return named;
+  if (named === "label" && (byTag === "block" || attributes.class?.includes("code-header"))) return named;
   if (named === "aside" && (byTag === "block" || byTag === "aside")) return named;
   if (tag === "aside" && !inMain) return "chrome";
   return byTag === "banner" && inMain ? "block" : byTag;
 }
 
-function roleByClass({ class: classes, id = "" }: Record<string, string | undefined>): Role | undefined {
-  for (const name of classes?.split(" ") ?? []) {
-    const role = ROLE_BY_CLASS.get(name);
+function roleByClass({ class: classes = "", id = "" }: Record<string, string | undefined>): Role | undefined {
+  for (let start = 0; start < classes.length; ) {
+    const space = classes.indexOf(" ", start);
+    const end = space < 0 ? classes.length : space;
+    const role = ROLE_BY_CLASS.get(classes.slice(start, end));
     if (role) return role;
+    start = end + 1;
   }
+  if (id === "") return undefined;
   // Sections take their ids from their headings, so a chapter on navigation has the id "navigation".
   const byId = ROLE_BY_CLASS.get(id);
   return byId === "hidden" || /^(?:footer|sidebar|toc|navbar|column2)$/.test(id) ? byId : undefined;

@@ -48,6 +48,10 @@ export function htmlTags(): InlineRule {
     if (slash && kind && start !== undefined) draft.mark(kind, start, index);
     if (slash) openedAt.delete(name);
     else openedAt.set(name, end);
+    // Run together, 2<sup>8</sup> would read as 28.
+    const isPower =
+      name === "sup" && !slash && /^\d[-\d]/.test(draft.source.charAt(index - 1) + draft.source.charAt(end));
+    if (isPower) return draft.replace(index, end, "^");
     return draft.replace(index, end, BREAKING_TAGS.has(name) ? " " : "");
   };
 }

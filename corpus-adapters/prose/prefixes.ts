@@ -11,6 +11,7 @@ const LINE_COMMENT = /^\s*(?:\/\/[/!]*|#+'?|--+(?: \|)?|;+|%+|![!>]*)/;
 const BLOCK_OPENER = /^\s*(?:\/\*+!?|[rRuU]?(?:"""|''')|\{-\|?|\(\*+|--\[\[)/;
 const BLOCK_LEADER = /^\s*(?:\*+(?=\s|$)|\*(?![*/]))/;
 const BLOCK_CLOSER = /(?:(?<!\*)\*+[/)]|"""|'''|(?<=\s)-\}|(?<=\s\s)(?:\*|--|#))\s*$/;
+const CLOSER_ENDINGS = [..."/)\"'}*-#"];
 const SUMMARY_TAG = /^\s*[@\\](?:brief|short|details|description|fileoverview|overview|summary)\b/;
 
 /** Whether a line starts with a bullet or a list number, in formats other than Markdown. */
@@ -44,7 +45,8 @@ export function blankCommentMarkers(lines: string[]): string[] {
   const opensBlock = BLOCK_OPENER.test(first);
   const leader = !opensBlock && LINE_COMMENT.test(first) ? LINE_COMMENT : BLOCK_LEADER;
   const unclosed = [blank(first, opensBlock ? BLOCK_OPENER : leader), ...blankEach(rest, leader)];
-  return blankEach(unclosed, BLOCK_CLOSER);
+  // The pattern is anchored at the end, and so is slow to fail.
+  return unclosed.map((line) => (CLOSER_ENDINGS.includes(line.trimEnd().slice(-1)) ? blank(line, BLOCK_CLOSER) : line));
 }
 
 function blankOpening(lines: string[], patterns: RegExp[]): string {
@@ -57,5 +59,8 @@ function blankEach(lines: string[], pattern: RegExp): string[] {
 }
 
 function blank(line: string, pattern: RegExp): string {
-  return line.replace(pattern, (marker) => " ".repeat(marker.length));
+  const marker = pattern.exec(line);
+  if (!marker) return line;
+  const end = marker.index + marker[0].length;
+  return line.slice(0, marker.index).padEnd(end) + line.slice(end);
 }

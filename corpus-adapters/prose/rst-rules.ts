@@ -38,9 +38,8 @@ function hiddenPrefixLength(content: string): number {
 
 /** The length of "label" in "label <target>". */
 function labelLength(content: string): number {
-  const targetStart = content.endsWith(">") ? content.lastIndexOf("<") : -1;
-  const hasLabel = targetStart > 0 && /\s/.test(content.charAt(targetStart - 1));
-  return hasLabel ? content.slice(0, targetStart).trimEnd().length : content.length;
+  const targetStart = content.endsWith(">") ? content.search(/\s<\S*$|\s<[^<]*$/) : -1;
+  return targetStart > 0 ? content.slice(0, targetStart).trimEnd().length : content.length;
 }
 
 /** Text in single backticks: a link if an underscore follows. */
