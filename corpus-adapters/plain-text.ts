@@ -26,6 +26,8 @@ const CJK_SENTENCE_END = /[。！？]$/;
 const CHAT_TURN = /^(?:\[[^\]]{1,30}\] )?[\p{L}][\p{L}\d.'_-]{0,24}(?: [\p{Lu}\d][\p{L}.'-]{0,24}){0,2}(?:: |：)/u;
 const LOG_ENTRY =
   /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )\d\d:\d\d:\d\d|^.{0,30}\b(?:TRACE|DEBUG|INFO|WARN|ERROR)\b[\]: ]/;
+/** In AsciiDoc, the line above a definition. */
+const DEFINED_TERM = /^\S+(?: \S+){0,3}::$/;
 const MAIL_HEADER = /^(?:From|To|Cc|Bcc|Date|Sent|Subject|Reply-To|Message-ID|Content-Type): /;
 
 function findBlocks(lines: string[]): { headings: Heading[]; paragraphs: Paragraph[] } {
@@ -45,7 +47,7 @@ function findBlocks(lines: string[]): { headings: Heading[]; paragraphs: Paragra
 
   for (const [index, line] of lines.entries()) {
     if (line.startsWith("```")) inFence = !inFence;
-    if (inFence || line === "" || line.startsWith("```") || isRule(line)) {
+    if (inFence || line === "" || line.startsWith("```") || isRule(line) || DEFINED_TERM.test(line)) {
       endParagraph(index);
       continue;
     }

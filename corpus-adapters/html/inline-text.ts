@@ -1,6 +1,7 @@
 import type { LinkList } from "../links.js";
 
-const PERMALINK = /^[¶§#🔗\uf0c1\u200b]$/u;
+/** Link labels that mean nothing without the link: permalink marks and teasers. */
+const CONTROL_LABEL = /^(?:[¶§#🔗\uf0c1\u200b]|More(?:\.{3}|…)|Read more)$/u;
 
 /** The text of the block or cell being read. It is kept in pieces, so that reworking its end never copies the rest. */
 export class InlineText {
@@ -24,13 +25,13 @@ export class InlineText {
     this.link = { target, start: this.pieces.length };
   }
 
-  /** Adds the link to `links`, or erases it if it is a permalink mark. */
+  /** Adds the link to `links`, or erases it if it is only a control. */
   endLink(links: LinkList): void {
     if (!this.link) return;
     const { target, start } = this.link;
     this.link = undefined;
     const label = this.pieces.slice(start).join("").trim();
-    if (PERMALINK.test(label)) this.pieces.splice(start);
+    if (CONTROL_LABEL.test(label)) this.pieces.splice(start);
     else if (!links.isFull && !target.startsWith("#")) links.add(target, collapse(label).replaceAll("`", ""));
   }
 

@@ -6,7 +6,7 @@ import { Page } from "./page.js";
 import type { Role } from "./roles.js";
 
 /** A block with more of its text in links than this is navigation. */
-const MAX_LINKED_SHARE = 0.85;
+const MAX_LINKED_SHARE = { sentence: 0.85, fragment: 0.6 };
 /** A cell that has more blocks after this much text belongs to a layout table. */
 const MAX_CELL_LENGTH = 600;
 
@@ -146,7 +146,8 @@ export class Renderer {
       if (form === 1 && inMain) this.mainHeading ??= text;
     } else {
       const line = this.needsBullet ? `- ${text}` : text;
-      const isProse = form === "prose" && linkedLength <= text.length * MAX_LINKED_SHARE && looksLikeProse([text]);
+      const maxLinked = text.length * MAX_LINKED_SHARE[/[.:。]/.test(text.slice(-1)) ? "sentence" : "fragment"];
+      const isProse = form === "prose" && linkedLength <= maxLinked && looksLikeProse([text]);
       if (isProse) this.page.addParagraph(line, kind);
       else this.page.addLine(line);
     }

@@ -14,7 +14,7 @@ export function findTitle(
   const [page, site] = splitSiteName(documentTitle);
   const [first, ...rest] = allHeadings;
   // Some titles put the site first, so the heading is the site's only if the next one is the page's.
-  const startsWithSite = first?.text === site && rest[0]?.text === page;
+  const startsWithSite = first?.text.toLowerCase() === site.toLowerCase() && rest[0]?.text === page;
   const headings = startsWithSite ? rest : allHeadings;
   if (startsWithSite) return { title: page, headings };
   return { title: mainHeading ?? headings.find(({ depth }) => depth === 1)?.text ?? (page || undefined), headings };

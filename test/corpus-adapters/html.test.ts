@@ -10,6 +10,7 @@ it.each([
   ["<pre>\nif a:\n  <code>b</code>\n</pre>", "```\nif a:\n  b\n```\n"],
   ["<header>No<h1>Yes</h1></header><nav>No</nav><div class='a sidebar'>No</div><script>no</script>", "# Yes\n"],
   ["<div class='sidebar'>No<main>Yes</main></div><section id='navigation'>Too</section>", "Yes\n\nToo\n"],
+  ["<p>Tides. <a href='#more'>More...</a>", "Tides.\n"],
   ["2<sup>8</sup>", "2^8\n"],
   ["<title>Moved</title><meta http-equiv='refresh' content='0;url=b.html'>", ""],
 ])("renders %j", async (html, text) => {

@@ -18,6 +18,7 @@ it.each([
   ],
   ["tables", "port     boat     day\nnorth    heron    monday", []],
   ["code", "if (tide is high) {\n  sail(the, boat);\n}", []],
+  ["defined terms", "--late::\n\tWait for the tide.", ["Wait for the tide."]],
   ["logs", "2020-01-02 03:04:05 the ferry left the port", []],
   ["footers", "Harbour Board Annual Report, Page Two", []],
 ])("finds the prose among %s", async (_, text, expected) => {
