@@ -1,7 +1,7 @@
 import Sqlite from "better-sqlite3";
 
 export interface RunLock {
-  release(): void;
+  close(): void;
 }
 
 /**
@@ -15,7 +15,7 @@ export function tryRunLock(file: string): RunLock | undefined {
   try {
     database.pragma("journal_mode = MEMORY");
     database.exec("BEGIN EXCLUSIVE");
-    return { release: () => database.close() };
+    return { close: () => database.close() };
   } catch (error) {
     database.close();
     if (error instanceof Sqlite.SqliteError && error.code === "SQLITE_BUSY") return undefined;

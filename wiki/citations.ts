@@ -1,4 +1,4 @@
-import type { Citation } from "./page.js";
+import type { Citation, Claim } from "./page.js";
 
 /** Checks citations against captured text, whoever made them. */
 export class CitationChecker {
@@ -28,8 +28,9 @@ export class CitationChecker {
     return isLoose ? `${place} are wider than the quote` : undefined;
   }
 
-  holds(citation: Citation): boolean {
-    return this.problemWith(citation) === undefined;
+  /** Whether the claim has evidence, and all of it holds. */
+  supports({ evidence }: Claim): boolean {
+    return evidence.length > 0 && evidence.every((citation) => this.problemWith(citation) === undefined);
   }
 }
 

@@ -81,6 +81,15 @@ export class DocumentTable {
     return { ...structure, text: this.text(hash) };
   }
 
+  /** Whether all of a document can be read back, at the length that it was stored with. */
+  isWhole(hash: string): boolean {
+    try {
+      return Buffer.byteLength(this.document(hash).text) === this.profile(hash).textBytes;
+    } catch {
+      return false;
+    }
+  }
+
   #chunk(hash: string, chunk: number): TitledPassage[] {
     return unpackChunk(this.#part(hash, chunk + 1));
   }

@@ -33,3 +33,9 @@ export function wikiLink(page: string, label: string): string {
   const safeLabel = oneLine(label.replace(/[[\]|#^<>`\\*$]|%%|==/g, " ")).trim();
   return safeLabel === "" || safeLabel === page ? `[[${page}]]` : `[[${page}|${safeLabel}]]`;
 }
+
+/** Cuts plain text at a word, and says so with an ellipsis. */
+export function shortened(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  return `${text.slice(0, maxLength).replace(/[\s,;，]+\S{0,30}$|[\ud800-\udbff]$/, "")}…`;
+}

@@ -64,6 +64,10 @@ export function toPageName(title: string): string {
   return RESERVED_ON_WINDOWS.test(name) ? `${name}-page` : name;
 }
 
+export function isReservedName(name: string): boolean {
+  return name === INDEX_PAGE || name === MEMORY_PAGE;
+}
+
 /** Hands out page names, each once across all folders. */
 export class PageNamer {
   readonly #taken: Set<string>;

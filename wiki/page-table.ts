@@ -12,6 +12,8 @@ export interface Assignment {
   brief: string;
   /** The page as its writer left it, before any dream; `null` when the writer found nothing to say. */
   draft: string | null;
+  /** How many cuts it took to fit the page to its size. */
+  cuts: number;
   /** For a page that other pages asked for, rather than the planner: what they called it. */
   wantedAs: string | null;
 }
@@ -44,6 +46,12 @@ export class PageTable {
     const hash = valueHash(page);
     if (!this.#contents.doesExist(hash)) this.#contents.putSync(hash, page);
     this.hashes.set(page.name, version, hash);
+  }
+
+  /** The page that now holds the claims of `name`, through any number of merges. */
+  survivorOf(name: string, version: number): string {
+    const next = this.mergedInto.get(name, version);
+    return next === undefined ? name : this.survivorOf(next, version);
   }
 
   addSuggestion(page: string, claim: Claim): void {

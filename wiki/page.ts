@@ -98,6 +98,18 @@ export function addEntries(page: Page, heading: string, entries: Entry[]): Page 
   return { ...page, sections };
 }
 
+export function isTopArea({ type, parent }: Page): boolean {
+  return type === "area" && parent === undefined;
+}
+
+/** The pages to which no chain of links leads from those named in `starts`. */
+export function unreachablePages(pages: StoredPage[], starts: string[]): StoredPage[] {
+  const links = new Map(pages.map((page) => [page.name, page.links]));
+  const reached = new Set(starts);
+  for (const name of reached) for (const target of links.get(name) ?? []) reached.add(target);
+  return pages.filter(({ name }) => !reached.has(name));
+}
+
 /** The page's file, relative to the wiki's folder. */
 export function pageFile({ name, type }: Pick<Page, "name" | "type">): string {
   if (type === "index") return name === MEMORY_PAGE ? "MEMORY.md" : `${name}.md`;
@@ -106,3 +118,4 @@ export function pageFile({ name, type }: Pick<Page, "name" | "type">): string {
 
 export const INDEX_PAGE = "index";
 export const MEMORY_PAGE = "memory";
+export const EXTRACTIVE_AUTHOR = "extractive";

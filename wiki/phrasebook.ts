@@ -21,6 +21,7 @@ export interface Phrasebook {
   discussedTogether(sources: number): string;
   namedIn(sources: number): string;
   areaSummary(sources: number, folder: string | undefined): string;
+  including(names: string[]): string;
   wikiSummary(sources: number, topics: number): string;
   agentAdvice: string;
 }
@@ -49,6 +50,7 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     discussedTogether: (sources) => `discussed together in ${counted(sources, "source")}`,
     namedIn: (sources) => `Named in ${counted(sources, "source")}, none of which defines it.`,
     areaSummary: (sources, folder) => `${counted(sources, "source")}${folder ? ` in ${folder}/` : ""}.`,
+    including: (names) => `Includes ${names.join(", ")}.`,
     wikiSummary: (sources, topics) =>
       `A map of ${counted(sources, "source")} in ${counted(topics, "topic")}. Each statement cites the lines it comes from, and search covers what the pages leave out.`,
     agentAdvice:
@@ -73,6 +75,7 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     discussedTogether: (sources) => `在 ${sources} 个来源中一同出现`,
     namedIn: (sources) => `${sources} 个来源提到了它，但都没有给出定义。`,
     areaSummary: (sources, folder) => `${folder ? `${folder}/ 中的 ` : ""}${sources} 个来源。`,
+    including: (names) => `包括${names.join("、")}。`,
     wikiSummary: (sources, topics) =>
       `本 wiki 用 ${topics} 个主题概括 ${sources} 个来源。每条陈述都注明出处，页面未收录的内容可以通过搜索找到。`,
     agentAdvice:

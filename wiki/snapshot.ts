@@ -48,6 +48,12 @@ export class Snapshot {
     return hash === undefined ? undefined : this.#store.pages.content(hash);
   }
 
+  /** The page with this content, if this version holds it. */
+  pageByHash(hash: string): StoredPage | undefined {
+    const page = this.#store.pages.content(hash);
+    return this.#store.pages.hashes.get(page.name, this.version) === hash ? page : undefined;
+  }
+
   /** In order of name. */
   pages(): StoredPage[] {
     return Array.from(this.#store.pages.hashes.entries(this.version), ([, hash]) => this.#store.pages.content(hash));

@@ -18,7 +18,7 @@ export class SourceTable {
   readonly skipReasons: VersionedTable<string>;
   /** Every path that has ever held a document, for getting from a search hit to its sources. */
   readonly #holders: Database<string, [hash: string, key: string]>;
-  readonly #stamps: Database<[size: number, modifiedMs: number, changedMs: number, outcome: FileOutcome], string>;
+  readonly #stamps: Database<[size: number, modifiedMs: number, changedMs: number], string>;
 
   constructor(root: RootDatabase) {
     this.hashes = new VersionedTable(root, "sources");
@@ -33,16 +33,13 @@ export class SourceTable {
     this.hashes.set(id, version, hash);
     this.skipReasons.set(id, version, outcome && "reason" in outcome ? outcome.reason : undefined);
     if (hash) this.#holders.putSync([hash, tableKey(id)], id);
-    if (outcome && stamp) this.#stamps.putSync(tableKey(id), [stamp.size, stamp.modifiedMs, stamp.changedMs, outcome]);
+    if (stamp) this.#stamps.putSync(tableKey(id), [stamp.size, stamp.modifiedMs, stamp.changedMs]);
     else this.#stamps.removeSync(tableKey(id));
   }
 
-  /** What became of the file when it was last read, provided that it has not been touched since. */
-  outcomeIfUntouched(id: string, stamp: FileStamp): FileOutcome | undefined {
-    const [size, modifiedMs, changedMs, outcome] = this.#stamps.get(tableKey(id)) ?? [];
-    return size === stamp.size && modifiedMs === stamp.modifiedMs && changedMs === stamp.changedMs
-      ? outcome
-      : undefined;
+  isUntouched(id: string, stamp: FileStamp): boolean {
+    const [size, modifiedMs, changedMs] = this.#stamps.get(tableKey(id)) ?? [];
+    return size === stamp.size && modifiedMs === stamp.modifiedMs && changedMs === stamp.changedMs;
   }
 
   /** The sources that hold a document in `version`, shortest path first. */

@@ -19,6 +19,7 @@ export interface VersionRecord {
   pages: number;
   textBytes: number;
   wikiBytes: number;
+  isCutForSpace: boolean;
 }
 
 /** Everything that a wiki keeps apart from its search index: one LMDB environment, so one transaction spans it. */

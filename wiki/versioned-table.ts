@@ -53,6 +53,11 @@ export class VersionedTable<Value> {
     }
   }
 
+  hasChanges(version: number): boolean {
+    for (const _ of this.changes(version)) return true;
+    return false;
+  }
+
   /** Every value that any version has held. */
   *everyValue(): Generator<Value> {
     for (const { value: row } of this.#rows.getRange()) {

@@ -1,0 +1,113 @@
+import { isEverydayWord } from "../../wiki/names.js";
+import { bestFirst, groupBy } from "../../wiki/ordering.js";
+import { folderDistance, type MappedSource } from "./corpus-map.js";
+import { type Candidate, homeStrength } from "./topic-candidates.js";
+
+export interface Topic extends Candidate {
+  identity: string;
+  score: number;
+  /** The other sources that speak of it, most promising first. */
+  witnesses: MappedSource[];
+}
+
+export interface TopicContext {
+  /** The sources of a region that mention a name, with how many of their passages do. */
+  findMentions(name: string, region: string): Map<MappedSource, number>;
+  /** The topics of the previous version are favoured, so that a wiki does not churn around the cut-off. */
+  wasTopic(identity: string): boolean;
+}
+
+/** How many candidates for each place are looked up in the index. */
+const SHORTLIST_FACTOR = 3;
+const MIN_SHORTLIST = 400;
+/** A small corpus gets this many topics even if each rests on one source. */
+const FEW_TOPICS = 8;
+
+/** The best `count` candidates: those with a clear home, that many other sources speak of. */
+export function chooseTopics(candidates: Candidate[], count: number, context: TopicContext): Topic[] {
+  const shortlist = bestFirst(
+    candidates,
+    (candidate) => scoreOf(candidate, supportFor(candidate, new Map())) + 0.1 * strengthOf(candidate),
+  ).slice(0, Math.max(SHORTLIST_FACTOR * count, Math.min(MIN_SHORTLIST, 8 * count)));
+  const topics = bestFirst(
+    shortlist.map((candidate) => assess(candidate, context)),
+    ({ score }) => score,
+  );
+  const joined = topics.filter(({ witnesses }) => witnesses.length > 0);
+  const solitary = topics.filter(({ witnesses, home }) => witnesses.length === 0 && home?.subject.role !== "term");
+  const solitaryPlaces = joined.length < 3 ? FEW_TOPICS : joined.length / 4;
+  return [...joined, ...bestFirst(solitary, strengthOf).slice(0, solitaryPlaces)].slice(0, count);
+}
+
+export function assess(candidate: Candidate, context: TopicContext): Topic {
+  const { names, region, key, home, isNamesake } = candidate;
+  const searchable = isNamesake ? [] : names.filter((name) => !isEverydayWord(name));
+  const support = supportFor(candidate, new Map(searchable.flatMap((name) => [...context.findMentions(name, region)])));
+  const identity = `topic:${region}:${key}${isNamesake ? `:${home?.source.id}` : ""}`;
+  const promise = ([source, weight]: [MappedSource, number]): number =>
+    weight + (source.isCode ? 0 : 0.5) - (home ? Math.min(1, 0.1 * folderDistance(source.id, home.source.id)) : 0);
+  return {
+    ...candidate,
+    identity,
+    score: scoreOf(candidate, support) * (context.wasTopic(identity) ? 1.15 : 1),
+    witnesses: bestFirst(support, promise).map(([source]) => source),
+  };
+}
+
+/** How strongly each other source speaks of the candidate. */
+function supportFor(candidate: Candidate, mentions: Map<MappedSource, number>): Map<MappedSource, number> {
+  const { home, alsoAbout, mentionedBy } = candidate;
+  const support = new Map<MappedSource, number>();
+  const add = (source: MappedSource, weight: number): void => {
+    if (source === home?.source || source.proseLength === 0) return;
+    support.set(source, (support.get(source) ?? 0) + weight * (source.isSide ? 0.1 : 1));
+  };
+  for (const source of new Set(alsoAbout)) add(source, 1.5);
+  for (const source of new Set(mentionedBy)) add(source, 1);
+  for (const source of linksTo(candidate)) add(source, source.isCode ? 0.3 : 0.8);
+  for (const [source, passages] of mentions) add(source, 0.3 * Math.min(passages, 4));
+  return support;
+}
+
+/** A link to a file speaks for its subject only if the whole file is about it. */
+export function linksTo({ home }: Candidate): MappedSource[] {
+  if (!home) return [];
+  const { source, subject } = home;
+  const isWholeFile =
+    subject.role === "title" || (subject.role === "symbol" && source.id.includes(`/${subject.name}.`));
+  return isWholeFile ? source.linkedFrom : [];
+}
+
+function scoreOf(candidate: Candidate, support: Map<MappedSource, number>): number {
+  const total = [...support.values()].reduce((sum, weight) => sum + Math.min(weight, 2), 0);
+  // Past a few dozen sources, a name is more likely to be common than important.
+  return strengthOf(candidate) * Math.log2(1 + Math.min(total, 40) + Math.log2(1 + total));
+}
+
+function strengthOf({ home, names }: Candidate): number {
+  if (!home) return 0.3;
+  const { role } = home.subject;
+  return homeStrength(home) * (isEverydayWord(names[0]) && role !== "title" ? 0.7 : 1);
+}
+
+/** For each topic, the others that the same sources speak of, with how many sources do. */
+export function relatedTopics(topics: Topic[]): Map<Topic, [Topic, number][]> {
+  const sourcesOf = ({ home, witnesses }: Topic): MappedSource[] => [
+    ...(home ? [home.source] : []),
+    ...witnesses.slice(0, 100),
+  ];
+  const pairs = topics.flatMap((topic) => sourcesOf(topic).map((source) => ({ topic, source })));
+  const bySource = groupBy(pairs, ({ source }) => source);
+  return new Map(
+    topics.map((topic) => {
+      // A table of contents or a changelog puts everything beside everything.
+      const together = sourcesOf(topic)
+        .map((source) => bySource.get(source) ?? [])
+        .filter(({ length }) => length <= 24);
+      const shared = [...groupBy(together.flat(), (pair) => pair.topic)]
+        .filter(([other, { length }]) => other !== topic && length >= 2)
+        .map(([other, { length }]): [Topic, number] => [other, length]);
+      return [topic, bestFirst(shared, ([other, count]) => count / Math.sqrt(sourcesOf(other).length)).slice(0, 5)];
+    }),
+  );
+}

@@ -1,0 +1,118 @@
+import { isStopTerm } from "../../search/stop-words.js";
+import { termsOf } from "../../search/terms.js";
+import { addToGroup, bestFirst, compareText } from "../../wiki/ordering.js";
+
+export interface Cluster<Item> {
+  /** The words that set it apart from the others, as its documents spell them. */
+  keywords: string[];
+  members: Item[];
+}
+
+type Vector = Map<string, number>;
+
+/** Centres are learnt from a sample, so that memory does not grow with the folder. */
+const MAX_SAMPLE = 3000;
+const ROUNDS = 8;
+const CENTRE_TERMS = 120;
+const MIN_MEMBERS = 3;
+
+const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
+
+/** Groups documents by their vocabulary (spherical k-means), the same way every time. Some may fit no group. */
+export function clusterByVocabulary<Item extends { hash: string }>(
+  items: Item[],
+  count: number,
+  textOf: (item: Item) => string,
+): Cluster<Item>[] {
+  const sample = items.toSorted((a, b) => compareText(a.hash, b.hash)).slice(0, MAX_SAMPLE);
+  const sampleWords = sample.map((item) => wordsByTerm(textOf(item)));
+  const spellings = new Map<string, string[]>();
+  for (const [term, word] of sampleWords.flatMap((words) => [...words])) addToGroup(spellings, term, word);
+
+  const vectorOf = (words: Map<string, string>): Vector => {
+    const weights = [...words.keys()].flatMap((term): [string, number][] => {
+      const documents = spellings.get(term)?.length ?? 0;
+      return documents >= MIN_MEMBERS && documents <= sample.length / 2
+        ? [[term, Math.log(sample.length / documents)]]
+        : [];
+    });
+    return normalised(weights);
+  };
+  const vectors = sampleWords.map(vectorOf);
+  let centres = seedCentres(vectors, count);
+  for (let round = 0; round < ROUNDS; round++) {
+    centres = groupByNearest(vectors, centres, (vector) => vector).map(centreOf);
+  }
+
+  const groups = groupByNearest(items, centres, (item) => vectorOf(wordsByTerm(textOf(item))));
+  return centres
+    .map((centre, index) => ({
+      keywords: keywordsOf(centre, centres).map((term) => commonest(spellings.get(term) ?? [term])),
+      members: groups[index] ?? [],
+    }))
+    .filter(({ members }) => members.length >= MIN_MEMBERS);
+}
+
+function wordsByTerm(text: string): Map<string, string> {
+  const words = new Map<string, string>();
+  for (const run of text.match(/\p{L}{3,}|\p{Lo}{2}/gu) ?? []) {
+    const isUnspaced = /\p{Lo}/u.test(run);
+    for (const word of isUnspaced ? Array.from(segmenter.segment(run), ({ segment }) => segment) : [run]) {
+      const term = isUnspaced ? word : (termsOf(word)[0] ?? "");
+      if (word.length > 1 && term !== "" && !isStopTerm(term) && !words.has(term)) words.set(term, word);
+    }
+  }
+  return words;
+}
+
+/** Each seed gathers the documents that share the most telling term not yet accounted for. */
+function seedCentres(vectors: Vector[], count: number): Vector[] {
+  const centres: Vector[] = [];
+  let remaining = vectors;
+  while (centres.length < count) {
+    const [term] = centreOf(remaining).keys();
+    if (term === undefined) break;
+    centres.push(centreOf(remaining.filter((vector) => vector.has(term))));
+    remaining = remaining.filter((vector) => !vector.has(term));
+  }
+  return centres;
+}
+
+function groupByNearest<Item>(items: Item[], centres: Vector[], vectorOf: (item: Item) => Vector): Item[][] {
+  const groups = centres.map((): Item[] => []);
+  for (const item of items) {
+    const entries = [...vectorOf(item)];
+    const similarities = centres.map((centre) =>
+      entries.reduce((sum, [term, weight]) => sum + weight * (centre.get(term) ?? 0), 0),
+    );
+    const best = Math.max(...similarities);
+    if (best > 0) groups[similarities.indexOf(best)]?.push(item);
+  }
+  return groups;
+}
+
+/** Heaviest term first. */
+function centreOf(vectors: Vector[]): Vector {
+  const sums: Vector = new Map();
+  for (const vector of vectors) for (const [term, weight] of vector) sums.set(term, (sums.get(term) ?? 0) + weight);
+  return normalised(bestFirst(sums, ([, weight]) => weight).slice(0, CENTRE_TERMS));
+}
+
+function normalised(weights: [string, number][]): Vector {
+  const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight * weight, 0));
+  return new Map(weights.map(([term, weight]) => [term, weight / length]));
+}
+
+function keywordsOf(centre: Vector, centres: Vector[]): string[] {
+  const elsewhere = (term: string): number =>
+    Math.max(0, ...centres.filter((other) => other !== centre).map((other) => other.get(term) ?? 0));
+  return bestFirst(centre, ([term, weight]) => weight - elsewhere(term))
+    .slice(0, 3)
+    .map(([term]) => term);
+}
+
+function commonest(words: string[]): string {
+  const counts = new Map<string, number>();
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return bestFirst(counts, ([, count]) => count)[0]?.[0] ?? "";
+}

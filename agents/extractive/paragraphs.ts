@@ -1,0 +1,65 @@
+import type { CodeSymbol, Heading, Paragraph } from "../../corpus-adapters/adapter.js";
+import { type Prose, readProse } from "../../corpus-adapters/prose.js";
+import type { CapturedDocument } from "../../wiki/document.js";
+
+/** A paragraph with what is needed to judge it out of place. */
+export interface PlacedParagraph extends Paragraph {
+  raw: string;
+  prose: Prose;
+  /** The headings above it, outermost first, without the document's title. */
+  trail: Heading[];
+  /** How many paragraphs stand between it and the nearest heading. */
+  position: number;
+  /** The declaration that it documents, in code. */
+  symbol: CodeSymbol | undefined;
+}
+
+/** Quotes come from the start of a paragraph, so the rest of a very long one need not be read. */
+const MAX_PARAGRAPH_LENGTH = 4000;
+
+/** Reads a document's paragraphs in order, and only as far as the caller goes. */
+export function* paragraphsOf(
+  document: CapturedDocument,
+  isWanted: (paragraph: Paragraph, raw: string) => boolean = () => true,
+): Generator<PlacedParagraph> {
+  const { text, markup, symbols } = document;
+  const offsetOfLine = lineLocator(text);
+  const upcoming = document.headings.toReversed();
+  let trail: Heading[] = [];
+  let position = 0;
+
+  for (const paragraph of document.paragraphs) {
+    for (let next = upcoming.at(-1); next && next.line <= paragraph.startLine; next = upcoming.at(-1)) {
+      const { depth } = next;
+      trail = trail.filter((above) => above.depth < depth);
+      if (next.text !== document.title) trail.push(next);
+      position = 0;
+      upcoming.pop();
+    }
+    const start = offsetOfLine(paragraph.startLine);
+    const raw = text.slice(start, Math.min(offsetOfLine(paragraph.endLine + 1) - 1, start + MAX_PARAGRAPH_LENGTH));
+    if (isWanted(paragraph, raw)) {
+      const symbol = symbols.find((it) => it.commentLine <= paragraph.startLine && paragraph.endLine <= it.line);
+      yield { ...paragraph, raw, prose: readProse(raw, markup), trail, position, symbol };
+    }
+    position++;
+  }
+}
+
+/** Finds where lines start, when asked in rising order. The line after the last starts just past the end. */
+function lineLocator(text: string): (line: number) => number {
+  let currentLine = 1;
+  let offset = 0;
+  return (line) => {
+    for (; currentLine < line; currentLine++) offset = text.indexOf("\n", offset) + 1 || text.length + 1;
+    return offset;
+  };
+}
+
+/** The last line of the section that `heading` opens. */
+export function sectionEnd(heading: Heading, headings: Heading[]): number {
+  const next = headings.find(({ line, depth }) => line > heading.line && depth <= heading.depth);
+  return next ? next.line - 1 : END_OF_DOCUMENT;
+}
+
+export const END_OF_DOCUMENT = 2 ** 31 - 1;

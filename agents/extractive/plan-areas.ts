@@ -1,0 +1,148 @@
+import { FOLDER_FRONT_FILE } from "../../search/link-resolver.js";
+import { bestFirst } from "../../wiki/ordering.js";
+import type { Snapshot } from "../../wiki/snapshot.js";
+import { clusterByVocabulary } from "./clusters.js";
+import type { MappedSource } from "./corpus-map.js";
+import { type Folder, folderTree, heartOf, meaningfulFolders } from "./folder-tree.js";
+import { GENERIC_FOLDER, GENERIC_NAME, SIDE_PATH } from "./wording.js";
+
+/** A region of the corpus. Every source belongs to exactly one. */
+export interface Area {
+  identity: string;
+  title: string;
+  /** What to call its page, in order of preference. */
+  nameChoices: [string, ...string[]];
+  /** The folder that it stands for, if it stands for one, and the same less any wrappers like `usr/share`. */
+  root: string | undefined;
+  folder: string | undefined;
+  introduction: MappedSource | undefined;
+  parent: Area | undefined;
+  /** Its own sources, not those of the areas within it. */
+  sources: MappedSource[];
+}
+
+export interface AreaOptions {
+  maxAreas: number;
+  /** For the sources that no folder claims: when they are the whole corpus, and when they are not. */
+  wikiTitle: string;
+  remainderTitle: string;
+}
+
+const MAX_TOP_AREAS = 40;
+const MAX_INNER_AREAS = 14;
+const MAX_DEPTH = 4;
+/** A flat heap is clustered when it has this many documents and this share of the corpus. */
+const MIN_HEAP = { sources: 30, share: 0.4 };
+
+/** Areas follow folders where those mean something, and clusters of related sources where they do not. */
+export function planAreas(sources: MappedSource[], snapshot: Snapshot, options: AreaOptions): Area[] {
+  const byFolder = chooseFolders(heartOf(folderTree(sources)), options.maxAreas - 1);
+  const remainder = plainArea("rest", byFolder.size > 0 ? options.remainderTitle : options.wikiTitle, undefined, []);
+  for (const source of sources) (innermostArea(source.id, byFolder) ?? remainder).sources.push(source);
+  remainder.introduction = introductionAmong(remainder.sources.filter(({ id }) => !id.includes("/")));
+
+  const areas = [...byFolder.values(), remainder];
+  const heap = areas.find((area) => isHeap(area, sources.length));
+  if (heap) {
+    const clusters = splitHeap(heap, heap === remainder ? undefined : heap, options.maxAreas - areas.length, snapshot);
+    if (clusters.length > 0) remainder.title = options.remainderTitle;
+    areas.splice(-1, 0, ...clusters);
+  }
+  return areas.filter((area) => area !== remainder || area.sources.length > 0);
+}
+
+interface Opening {
+  folder: Folder;
+  parent: Area | undefined;
+  depth: number;
+  /** Dividing by this keeps one huge region from taking every area. */
+  regionScale: number;
+}
+
+/** Takes the top folders, then the weightiest within those taken, until there are enough. */
+function chooseFolders(top: Folder, maxAreas: number): Map<string, Area> {
+  const minSources = top.count > 100 ? Math.max(3, Math.sqrt(top.count) / 10) : 2;
+  const within = (folder: Folder, limit: number): Folder[] =>
+    bestFirst(meaningfulFolders(folder), ({ weight }) => weight)
+      .filter(({ count }) => count >= minSources)
+      .slice(0, limit);
+
+  const areas = new Map<string, Area>();
+  let openings = within(top, MAX_TOP_AREAS).map(
+    (folder): Opening => ({ folder, parent: undefined, depth: 1, regionScale: Math.sqrt(folder.weight + 1) }),
+  );
+  for (let next = openings.shift(); next && areas.size < maxAreas; next = openings.shift()) {
+    const { folder, parent, depth, regionScale } = next;
+    const area = folderArea(folder, parent);
+    areas.set(folder.path, area);
+    if (depth === MAX_DEPTH || SIDE_PATH.test(`${folder.path.split("/").at(-1)}/`)) continue;
+    const inner = folder.count < 4 * minSources ? [] : within(heartOf(folder), MAX_INNER_AREAS);
+    openings.push(...inner.map((child) => ({ folder: child, parent: area, depth: depth + 1, regionScale })));
+    openings = bestFirst(openings, (it) => (it.parent ? it.folder.weight / it.regionScale : Number.MAX_VALUE));
+  }
+  return areas;
+}
+
+function folderArea(folder: Folder, parent: Area | undefined): Area {
+  const heart = heartOf(folder);
+  const segments = heart.path.split("/").slice(folder.path.split("/").length - 1);
+  const label = segments.find((segment) => !GENERIC_FOLDER.test(segment)) ?? segments[0] ?? folder.path;
+  const introduction = introductionAmong(folder.files) ?? introductionAmong(heart.files);
+  const ownTitle = introduction?.title ?? "";
+  const isTelling = ownTitle !== "" && ownTitle.length <= 48 && !GENERIC_NAME.test(ownTitle);
+  const region = parent && topAreaOf(parent);
+  const qualified = [parent, region].flatMap((above) => (above ? [`${above.nameChoices[0]} ${label}`] : []));
+  return {
+    identity: `folder:${folder.path}`,
+    title: isTelling ? ownTitle : label,
+    nameChoices: [label, ...qualified, `${label} area`],
+    root: folder.path,
+    folder: heart.count === folder.count ? heart.path : folder.path,
+    introduction,
+    parent,
+    sources: [],
+  };
+}
+
+function plainArea(identity: string, title: string, parent: Area | undefined, sources: MappedSource[]): Area {
+  const nameChoices: Area["nameChoices"] = [title, `${title} area`];
+  return { identity, title, nameChoices, root: undefined, folder: undefined, introduction: undefined, parent, sources };
+}
+
+function introductionAmong(files: MappedSource[]): MappedSource | undefined {
+  return bestFirst(
+    files.filter(({ id }) => FOLDER_FRONT_FILE.test(id)),
+    ({ isCode, proseLength }) => (isCode ? 0 : 1000) + Math.min(proseLength, 999),
+  )[0];
+}
+
+function innermostArea(id: string, byFolder: Map<string, Area>): Area | undefined {
+  for (let end = id.lastIndexOf("/"); end > 0; end = id.lastIndexOf("/", end - 1)) {
+    const area = byFolder.get(id.slice(0, end));
+    if (area) return area;
+  }
+  return undefined;
+}
+
+export function topAreaOf(area: Area): Area {
+  return area.parent ? topAreaOf(area.parent) : area;
+}
+
+function isHeap({ sources }: Area, corpusSources: number): boolean {
+  return sources.filter(({ isCode }) => !isCode).length >= Math.max(MIN_HEAP.sources, MIN_HEAP.share * corpusSources);
+}
+
+/** Moves the heap's sources into clusters, as far as they fit any. */
+function splitHeap(heap: Area, parent: Area | undefined, room: number, snapshot: Snapshot): Area[] {
+  const count = Math.min(room, MAX_TOP_AREAS, Math.round(Math.sqrt(heap.sources.length / 3)));
+  if (count < 2) return [];
+  const opening = ({ hash, textBytes, title }: MappedSource): string =>
+    textBytes === 0 ? "" : `${title ?? ""}\n${snapshot.documents.passage(hash, 0).text}`;
+  const clusters = bestFirst(clusterByVocabulary(heap.sources, count, opening), ({ members }) => members.length);
+  const clustered = new Set(clusters.flatMap(({ members }) => members));
+  heap.sources = heap.sources.filter((source) => !clustered.has(source));
+  return clusters.map(({ keywords, members }) => {
+    const title = keywords.join(", ").replace(/^./u, (first) => first.toUpperCase());
+    return plainArea(`cluster:${keywords.join(" ")}`, title, parent, members);
+  });
+}

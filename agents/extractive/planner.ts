@@ -1,0 +1,231 @@
+import path from "node:path";
+import { documentsMentioning } from "../../search/mentions.js";
+import type { PassageIndex } from "../../search/passage-index.js";
+import type { LinkTarget } from "../../wiki/link-mentions.js";
+import { PageNamer } from "../../wiki/names.js";
+import { bestFirst, compareText, groupBy } from "../../wiki/ordering.js";
+import type { PagePointer } from "../../wiki/page.js";
+import { type Language, PHRASEBOOKS } from "../../wiki/phrasebook.js";
+import type { Snapshot } from "../../wiki/snapshot.js";
+import type { AreaBrief, TopicBrief } from "../tasks.js";
+import { areaBrief } from "./area-brief.js";
+import { assess, chooseTopics, linksTo, relatedTopics, type Topic, type TopicContext } from "./choose-topics.js";
+import { type MappedSource, mapCorpus, weightOf } from "./corpus-map.js";
+import { type Area, planAreas, topAreaOf } from "./plan-areas.js";
+import { candidatesWithHomes, homelessCandidate, recurringNames } from "./topic-candidates.js";
+
+export interface PlanLimits {
+  maxTopics: number;
+  maxAreas: number;
+  bytesPerPage: number;
+  /** Whether the size budget, rather than the corpus, set the number of pages. */
+  isCutForSpace: boolean;
+}
+
+export interface PlanRequest {
+  snapshot: Snapshot;
+  index: PassageIndex;
+  title: string;
+  limitsFor(corpus: { sources: number; textBytes: number }): PlanLimits;
+  /** The page name of each identity in the last published version. */
+  previousNames: Map<string, string>;
+}
+
+/** Which pages the wiki should have, and what each is to be written from. */
+export interface Plan {
+  language: Language;
+  sources: number;
+  textBytes: number;
+  limits: PlanLimits;
+  /** Most important first. */
+  topics: TopicBrief[];
+  /** Their lists of topics have no notes yet: those come from the written pages. */
+  areas: AreaBrief[];
+  linkTargets: LinkTarget[];
+  /** A brief for a page that the plan lacks, if the corpus speaks of `label` at all. */
+  briefFor(name: string, label: string): TopicBrief | undefined;
+}
+
+/** In a corpus this large, each top area is taken as a world of its own, where a name has its own meaning. */
+const MIN_SOURCES_FOR_REGIONS = 8000;
+const MAX_SOURCES_READ = 20;
+
+export function planWiki(request: PlanRequest): Plan {
+  const { snapshot, previousNames } = request;
+  const sources = mapCorpus(snapshot);
+  const textBytes = sources.reduce((sum, source) => sum + source.textBytes, 0);
+  const limits = request.limitsFor({ sources: sources.length, textBytes });
+  const { maxTopics, maxAreas, bytesPerPage: maxBytes } = limits;
+  const language = languageOf(sources, snapshot);
+  const words = PHRASEBOOKS[language];
+
+  const areas = planAreas(sources, snapshot, {
+    maxAreas,
+    wikiTitle: request.title,
+    remainderTitle: words.otherSources,
+  });
+  const areaOf = new Map(areas.flatMap((area) => area.sources.map((source): [MappedSource, Area] => [source, area])));
+  const regionOf = (source: MappedSource): string => {
+    const area = sources.length >= MIN_SOURCES_FOR_REGIONS && areaOf.get(source);
+    return (area && topAreaOf(area).root) || "";
+  };
+  const context = topicContext(sources, request, regionOf);
+  const topics = planTopics(sources, maxTopics, snapshot, context, regionOf);
+
+  const titles = titleTopics(topics);
+  const names = namePages(topics, titles, areas, previousNames);
+  const pointerTo = (it: Topic | Area, note = ""): PagePointer => ({
+    kind: "page",
+    page: names.get(it) ?? "",
+    label: "title" in it ? it.title : (titles.get(it) ?? it.names[0]),
+    note,
+  });
+  const areaOfTopic = ({ home, witnesses }: Topic): Area | undefined => {
+    const source = home?.source ?? witnesses[0];
+    return source && areaOf.get(source);
+  };
+  const parentAt = (area: Area | undefined): TopicBrief["parent"] =>
+    area && { page: names.get(area) ?? "", label: area.title };
+
+  const related = relatedTopics(topics);
+  const topicBrief = (topic: Topic, { page, label } = pointerTo(topic)): TopicBrief => ({
+    ...{ type: "topic", name: page, identity: topic.identity, title: label, language, maxBytes },
+    parent: parentAt(areaOfTopic(topic)),
+    ...evidenceFor(topic),
+    isWanted: !related.has(topic),
+    related: (related.get(topic) ?? []).map(([other, count]) => pointerTo(other, words.discussedTogether(count))),
+  });
+
+  const topicsByArea = groupBy(topics, areaOfTopic);
+  return {
+    language,
+    sources: sources.length,
+    textBytes,
+    limits,
+    topics: topics.map((topic) => topicBrief(topic)),
+    areas: areas.map((area) => ({
+      ...{ type: "area", name: names.get(area) ?? "", identity: area.identity, title: area.title, language, maxBytes },
+      parent: parentAt(area.parent),
+      ...areaBrief(area, areas, topicsByArea.get(area) ?? [], pointerTo, words),
+    })),
+    linkTargets: topics.map((topic) => linkTarget(topic, pointerTo(topic).page)),
+    briefFor(name, label) {
+      const topic = assess(homelessCandidate(label, ANY_REGION), context);
+      const witnesses =
+        topic.witnesses.length > 0 ? topic.witnesses : [...context.findMentions(label, ANY_REGION).keys()];
+      const pointer: PagePointer = { kind: "page", page: name, label, note: "" };
+      return witnesses.length > 0
+        ? topicBrief({ ...topic, witnesses, identity: `wanted:${name}` }, pointer)
+        : undefined;
+    },
+  };
+}
+
+const ANY_REGION = "/";
+
+function topicContext(
+  sources: MappedSource[],
+  { index, snapshot, previousNames }: PlanRequest,
+  regionOf: (source: MappedSource) => string,
+): TopicContext {
+  const originals = new Map(sources.filter(({ isCopy }) => !isCopy).map((source) => [source.hash, source]));
+  return {
+    wasTopic: (identity) => previousNames.has(identity),
+    findMentions(name, region) {
+      const found = [...documentsMentioning(name, index, snapshot)].flatMap(([hash, passages]) => {
+        const source = originals.get(hash);
+        return source && (region === ANY_REGION || regionOf(source) === region) ? [{ source, passages }] : [];
+      });
+      found.sort((a, b) => compareText(a.source.id, b.source.id));
+      return new Map(found.map(({ source, passages }) => [source, passages]));
+    },
+  };
+}
+
+/** Shares the places among the regions by the square root of what each has to say. */
+function planTopics(
+  sources: MappedSource[],
+  maxTopics: number,
+  snapshot: Snapshot,
+  context: TopicContext,
+  regionOf: (source: MappedSource) => string,
+): Topic[] {
+  const candidates = groupBy(candidatesWithHomes(sources, snapshot, regionOf), ({ region }) => region);
+  const regions = [...groupBy(sources, regionOf)].map(([region, members]) => {
+    const share = Math.sqrt(members.reduce((sum, source) => sum + weightOf(source), 0));
+    return { region, members, share };
+  });
+  const allShares = regions.reduce((sum, { share }) => sum + share, 0);
+  const topics = regions.flatMap(({ region, members, share }) => {
+    const places = Math.floor(maxTopics * (share / allShares));
+    const chosen = chooseTopics(candidates.get(region) ?? [], places, context);
+    if (chosen.length === places) return chosen;
+    const known = new Set(candidates.get(region)?.map(({ key }) => key));
+    const recurring = recurringNames(members, snapshot, regionOf).filter(({ key }) => !known.has(key));
+    return [...chosen, ...chooseTopics(recurring, places - chosen.length, context)];
+  });
+  return bestFirst(topics, ({ score }) => score);
+}
+
+function evidenceFor(topic: Topic): Pick<TopicBrief, "names" | "home" | "sources" | "sourceCount"> {
+  const { names, home, witnesses } = topic;
+  return {
+    names,
+    home: home && {
+      id: home.source.id,
+      hash: home.source.hash,
+      startLine: home.subject.startLine,
+      endLine: home.subject.endLine,
+      isWholeSource: home.subject.role === "title",
+    },
+    sources: witnesses.slice(0, MAX_SOURCES_READ).map(({ id, hash }) => ({ id, hash })),
+    sourceCount: home ? undefined : witnesses.length,
+  };
+}
+
+function linkTarget(topic: Topic, page: string): LinkTarget {
+  const { names, home, mentionedBy, isNamesake, region } = topic;
+  const sources = new Set([...(home ? [home.source] : []), ...mentionedBy, ...linksTo(topic)].map(({ id }) => id));
+  return { page, names, sources, scope: isNamesake ? undefined : region };
+}
+
+/** Namesakes get a qualifier: their own, else their region, else their folder. */
+function titleTopics(topics: Topic[]): Map<Topic, string> {
+  const titles = new Map<Topic, string>();
+  for (const namesakes of groupBy(topics, ({ key }) => key).values()) {
+    const hasRegionEach = new Set(namesakes.map(({ region }) => region)).size === namesakes.length;
+    for (const topic of namesakes) {
+      const folder = path.posix.basename(path.posix.dirname(`/${topic.home?.source.id}`));
+      const place = namesakes.length > 1 ? (hasRegionEach ? path.posix.basename(topic.region) : folder) : "";
+      const qualifier = (topic.isNamesake && topic.home?.subject.qualifier) || place;
+      titles.set(topic, qualifier ? `${topic.names[0]} (${qualifier})` : topic.names[0]);
+    }
+  }
+  return titles;
+}
+
+/** A page keeps the name that it had. Among new pages, topics choose first. */
+function namePages(
+  topics: Topic[],
+  titles: Map<Topic, string>,
+  areas: Area[],
+  previousNames: Map<string, string>,
+): Map<Topic | Area, string> {
+  const namer = new PageNamer(previousNames.values());
+  const names = new Map<Topic | Area, string>();
+  for (const it of [...topics, ...areas]) {
+    const choices: Area["nameChoices"] = "title" in it ? it.nameChoices : [titles.get(it) ?? it.names[0]];
+    names.set(it, previousNames.get(it.identity) ?? namer.claim(...choices));
+  }
+  return names;
+}
+
+function languageOf(sources: MappedSource[], snapshot: Snapshot): Language {
+  const prosaic = sources.filter(({ proseLength }) => proseLength > 0);
+  const sample = prosaic.filter((_, position) => position % Math.ceil(prosaic.length / 50) === 0);
+  const isChinese = ({ hash }: MappedSource): boolean => {
+    const { text } = snapshot.documents.passage(hash, 0);
+    return (text.match(/\p{sc=Han}/gu)?.length ?? 0) > text.length / 20 && !/\p{sc=Hiragana}/u.test(text);
+  };
+  return sample.filter(isChinese).length > sample.length / 2 ? "zh" : "en";
+}

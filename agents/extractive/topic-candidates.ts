@@ -1,0 +1,146 @@
+import path from "node:path";
+import { FOLDER_FRONT_FILE } from "../../search/link-resolver.js";
+import type { Subject } from "../../wiki/document.js";
+import { isEverydayWord, nameKey, spellingKey } from "../../wiki/names.js";
+import { addToGroup, bestFirst, uniqueBy } from "../../wiki/ordering.js";
+import type { Snapshot } from "../../wiki/snapshot.js";
+import type { MappedSource } from "./corpus-map.js";
+import { isUsableName, nameInTitle } from "./title-names.js";
+import { GENERIC_FOLDER } from "./wording.js";
+
+/** A source, or a part of one, that is about a name. */
+export interface Home {
+  source: MappedSource;
+  subject: Subject;
+}
+
+/** A name that might deserve a page, with the sources that speak for it. */
+export interface Candidate {
+  key: string;
+  region: string;
+  names: [string, ...string[]];
+  home: Home | undefined;
+  /** Other sources with a section or a definition for it. */
+  alsoAbout: MappedSource[];
+  /** Sources whose prose sets the name apart. */
+  mentionedBy: MappedSource[];
+  /** The same name stands for something else in a better-known source, which gets the bare mentions. */
+  isNamesake: boolean;
+}
+
+type RegionOf = (source: MappedSource) => string;
+
+const MIN_RECURRENCE = 3;
+
+/** A plural makes another word of an everyday one often enough ("Windows") to leave that merge to the dream. */
+export function topicKey(name: string): string {
+  return isEverydayWord(name) ? spellingKey(name) : nameKey(name);
+}
+
+/** The names that some source is about. */
+export function candidatesWithHomes(sources: MappedSource[], snapshot: Snapshot, regionOf: RegionOf): Candidate[] {
+  const ranked = bestFirst(sources.flatMap(homesIn), homeStrength);
+  // The same text in two formats, such as a manual and its HTML rendering, is one home.
+  const distinct = uniqueBy(ranked, ({ subject }) => `${topicKey(subject.name)} ${subject.opening}`);
+  const homesByName = new Map<string, Home[]>();
+  for (const home of distinct) addToGroup(homesByName, `${regionOf(home.source)} ${topicKey(home.subject.name)}`, home);
+
+  const candidates = [...homesByName.values()].flatMap((homes) => separateNamesakes(homes, regionOf));
+  const byName = new Map<string, Candidate>();
+  for (const candidate of candidates.filter(({ isNamesake }) => !isNamesake)) {
+    byName.set(`${candidate.region} ${candidate.key}`, candidate);
+  }
+  for (const { source, mentions, acronyms } of prosaicSources(sources, snapshot)) {
+    const candidateFor = (name: string): Candidate | undefined => byName.get(`${regionOf(source)} ${topicKey(name)}`);
+    for (const name of mentions) candidateFor(name)?.mentionedBy.push(source);
+    for (const [short, long] of acronyms) {
+      addName(candidateFor(long), short);
+      // A short form can stand for several things, so only its own home may say which.
+      if (candidateFor(short)?.home?.source === source) addName(candidateFor(short), long);
+    }
+  }
+  return candidates;
+}
+
+/** The capitalised names that recur across sources although none is about them, such as the people in chats. */
+export function recurringNames(sources: MappedSource[], snapshot: Snapshot, regionOf: RegionOf): Candidate[] {
+  const candidates = new Map<string, Candidate>();
+  for (const { source, mentions } of prosaicSources(sources, snapshot)) {
+    for (const name of mentions.filter((mention) => /\p{Lu}.*\p{Ll}/u.test(mention) && !isEverydayWord(mention))) {
+      const candidate = homelessCandidate(name, regionOf(source));
+      const id = `${candidate.region} ${candidate.key}`;
+      if (!candidates.has(id)) candidates.set(id, candidate);
+      candidates.get(id)?.mentionedBy.push(source);
+    }
+  }
+  return [...candidates.values()].filter(({ mentionedBy }) => new Set(mentionedBy).size >= MIN_RECURRENCE);
+}
+
+export function homelessCandidate(name: string, region: string): Candidate {
+  const nobody = { home: undefined, alsoAbout: [], mentionedBy: [] };
+  return { key: topicKey(name), region, names: [name], ...nobody, isNamesake: false };
+}
+
+/** How surely a source is the place to learn about the name, from 0 to a little over 1. */
+export function homeStrength({ source, subject: { role, isDefined } }: Home): number {
+  const byRole = { title: isDefined ? 1.15 : 0.9, symbol: 0.95, heading: isDefined ? 0.8 : 0.4, term: 0.55 }[role];
+  const substance = 0.5 + 0.5 * Math.min(1, source.proseLength / 1200);
+  const renown = role === "title" || role === "symbol" ? Math.log2(1 + source.linkedFrom.length) / 100 : 0;
+  return (byRole * substance + renown) * (source.isSide ? 0.15 : 1);
+}
+
+function homesIn(source: MappedSource): Home[] {
+  if (source.isCopy) return [];
+  return source.subjects.flatMap((subject) => {
+    const takesFileName = subject.role === "title" && (subject.name === "" || source.isCode);
+    const named = takesFileName ? nameOfFile(source) : subject;
+    return named ? [{ source, subject: { ...subject, ...named } }] : [];
+  });
+}
+
+function nameOfFile({ id, isCode }: MappedSource): Pick<Subject, "name" | "aliases"> | undefined {
+  const { dir, base, name: stem } = path.posix.parse(id);
+  const folder = GENERIC_FOLDER.test(path.posix.basename(dir)) ? "" : path.posix.basename(dir);
+  if (FOLDER_FRONT_FILE.test(id)) return isUsableName(folder) ? { name: folder, aliases: [] } : undefined;
+  if (!isCode) return nameInTitle(stem.replaceAll("_", " "));
+  if (!isUsableName(base)) return undefined;
+  // A word such as "fair" says nothing without its folder.
+  return isEverydayWord(stem) ? { name: path.posix.join(folder, base), aliases: [] } : { name: stem, aliases: [] };
+}
+
+/** Two sources titled alike are about two things, unless one links to the other. */
+function separateNamesakes([best, ...others]: Home[], regionOf: RegionOf): Candidate[] {
+  if (!best) return [];
+  const isLinked = ({ source }: Home): boolean =>
+    source.linkedFrom.includes(best.source) || best.source.linkedFrom.includes(source);
+  const isRival = (home: Home): boolean =>
+    (home.subject.role === "title" || home.subject.role === "symbol") &&
+    (home.subject.qualifier !== best.subject.qualifier || !isLinked(home));
+  const candidateAt = (home: Home, alsoAbout: Home[]): Candidate => ({
+    key: topicKey(home.subject.name),
+    region: regionOf(home.source),
+    names: [home.subject.name, ...home.subject.aliases],
+    home,
+    alsoAbout: alsoAbout.map(({ source }) => source),
+    mentionedBy: [],
+    isNamesake: home !== best || (home.subject.role === "title" && home.subject.qualifier !== undefined),
+  });
+  const rivals = new Set(others.filter(isRival));
+  const companions = others.filter((home) => !rivals.has(home));
+  return [candidateAt(best, companions), ...[...rivals].map((rival) => candidateAt(rival, []))];
+}
+
+function addName(candidate: Candidate | undefined, name: string): void {
+  if (candidate?.names.every((known) => nameKey(known) !== nameKey(name))) candidate.names.push(name);
+}
+
+function* prosaicSources(
+  sources: MappedSource[],
+  snapshot: Snapshot,
+): Generator<{ source: MappedSource; mentions: string[]; acronyms: [string, string][] }> {
+  for (const source of sources) {
+    if (source.isCopy || source.proseLength === 0) continue;
+    const { mentions, acronyms } = snapshot.documents.profile(source.hash);
+    yield { source, mentions, acronyms };
+  }
+}

@@ -1,0 +1,89 @@
+/** The extractive agent's knowledge of English and Chinese. Other languages get the structural rules alone. */
+
+function anyOf(words: string): string {
+  return `(?:${words.trim().replace(/\s*\|\s*/g, "|")})`;
+}
+
+const LEANING_OPENERS = anyOf(`it|its|it's|they|their|them|he|she|his|her|this|that|these|those|such|there|here|i|
+  i'm|i've|my|we|we'll|we've|we're|our|let's|let us|however|but|and|or|so|yet|also|too|then|thus|hence|therefore|
+  instead|otherwise|moreover|furthermore|additionally|in addition|besides|likewise|similarly|conversely|
+  alternatively|consequently|accordingly|as a result|as such|as well|meanwhile|nevertheless|nonetheless|still|again|
+  another|other|others|both|either|neither|each of|the same|same|the former|the latter|the other|the first|
+  the second|the third|the last|the next|the rest|first|firstly|second|secondly|third|next|finally|lastly|now|
+  afterwards?|after that|once done|for example|for instance|e\\.g|i\\.e|in other words|in particular|specifically|
+  in contrast|by contrast|on the other hand|in fact|indeed|of course|unfortunately|fortunately|luckily|yes|no,|
+  see|refer|read|check out|please|learn|click|try|consider|suppose|imagine|say|assume|assuming|notice|
+  for more|for further|for details|more information|to learn|to do so|to do this|doing so|if so|if not|
+  emitted|fired|called|returns?|throws|defaults?|example|todo|fixme|xxx|hey|hi|hello|thanks|thank you|sure|okay|ok`);
+
+/** A sentence that opens like this leans on the one before it, or addresses the reader. */
+export const LEANS_ON_PREVIOUS = new RegExp(
+  `^${LEANING_OPENERS}(?![\\w-])|^(?:这|那|它|他|她|其[中他它次实]?|此|该|但|不过|然而|而|所以|因此|于是|另|同样|同时|类似|相反|否则|然后|接[着下]|现在|首先|最后|例如|比如|举|换句|也|还|并且|以及|或者|当然|除此|让我们|我们|请|参[见考阅]|详[见情]|查看|假设|想象|可以看到)`,
+  "i",
+);
+
+const PLACES = anyOf(`guide|page|document|documentation|section|chapter|tutorial|article|example|sample|snippet|
+  step|list|table|figure|diagram|case|cases|way|point|method|function|property|event|option|field|parameter|
+  argument|flag|value|setting|code|change|patch|approach|problem|issue|purpose|reason|behaviou?r|situation|scenario`);
+
+/** A sentence with one of these needs its surroundings, wherever it stands in a quote. */
+export const POINTS_ELSEWHERE = new RegExp(
+  `\\b(?:above|below|here|aforementioned|the following|as follows|the previous|the preceding|the next (?:section|step|part|chapter)|earlier|later (?:on|in)|so far|(?:this|these|that) ${PLACES}s?|we(?:'ll| will| are going| have| need| can| want)|you(?:'ll| will) (?:learn|see)|let's|see (?:the|also|section|chapter)|for (?:more|further|full) (?:information|details?|info)|for details|(?:learn|read) more|check out|refer to the|take a look|this is how|like (?:this|so))\\b|` +
+    "上[面述文例图]|下[面述文例图表]|以[上下]|如[上下]|前[面文]|后[面文续]|之前的|稍后|这里|此处|本[章节文页篇]|[这该此]一?[章节]|章节|[这该此]个?(?:例子|示例|方法|函数|选项|问题)|我们(?:将|会|已经|来)|参[见考阅]|详见|请[查看阅移]|了解更多|更多(?:细节|信息|详情)|演练场",
+  "i",
+);
+
+/** A reference back to something named earlier. It is fine later in a quote, but not in its first sentence. */
+export const REFERS_BACK =
+  /^[^,]{0,80}, (?:it|they|this|these)\b|\b(?:this|these|those|such an?|the same)\b|这[个些种样一类]|该|上述/i;
+
+/** Legal boilerplate, credits and notes to maintainers. */
+export const BOILERPLATE =
+  /copyright\b.{0,20}\d{4}|all rights reserved|\bSPDX\b|general public license|free software|without (?:any )?warrant|licen[cs]ed under|permission is hereby|\b(?:TODO|FIXME|XXX)\b|do not edit|auto-?generated|automatically generated|\w@\w+\.\w|https?:\/\/|版权所有/i;
+
+/** What stands under such a heading is out of date, or beside the point, when quoted elsewhere. */
+export const SKIPPED_HEADING =
+  /\b(?:change ?log|changes|release notes?|what's new|history of changes|deprecat\w*|removed|obsolete|legacy|migrat\w*|see also|references?|further reading|next steps|acknowledge?ments?|authors?|credits|licen[cs]e|copyright|contents|examples?|exercises?|prerequisites|learning goals|todo)$|^(?:before|after|deprecated|removed|event|examples?|step \d+|v?\d+\.\d+\.\d+)\b|\b(?:breaking|release notes|what's new|change ?log)\b|更新日志|迁移|废弃|参考$|示例|例子|下一步/i;
+
+/** A heading for one method, event or property: what follows describes that member, and has no subject of its own. */
+export const MEMBER_HEADING =
+  /\w\(.*\)|^\W*[\w$]+(?:\.|::)[\w$]+(?<!\.js)\b|^-{1,2}\w|^(?:instance|static) |^(?:methods|events|properties|parameters|arguments|fields|constructors?|(?:method|field|constructor) (?:summary|details?)|(?:trait )?implementations)$/i;
+
+/** Titles and headings that name a kind of text rather than a subject. */
+export const GENERIC_NAME = new RegExp(
+  `^${anyOf(`readme|index|home|main|introduction|intro|overview|summary|abstract|about|background|preface|foreword|
+    contents|table of contents|glossary|terminology|definitions?|faq|frequently asked questions|notes?|remarks?|
+    warnings?|tips?|caution|important|description|details|synopsis|syntax|name|usage|basic usage|examples?|basics|
+    getting started|quick ?start|prerequisites|requirements|conclusions?|references?|api|api reference|see also|
+    appendix|general|misc|miscellaneous|other|others|options|parameters|arguments|returns?|return values?|methods|
+    properties|events|types?|values?|default|true|false|null|none|undefined|string|boolean|number|integer|object|function|
+    licen[cs]e|copying|copyright|authors?|change ?log|changes|news|history|todo|tests?|testing|docs?|documentation|
+    guides?|tutorials?|source|src|lib|mod|utils?|common|internal|package|module|class|file|untitled|motivation|purpose|
+    limitations|caveats|recitals|exhibit|schedule|section|article|chapter|page|figure|table|
+    简介|介绍|概[述览]|总[览结]|前言|目录|索引|术语表|常见问题|示例|基本用法|用法|参考|注意|提示|警告|类型|详细信息|其他|杂项|开始|快速上手`)}$`,
+  "i",
+);
+
+/** Headings that only say "here is the subject". Their text belongs with the opening. */
+export const OPENING_HEADING =
+  /^(?:(?:an? )?(?:introduction|overview|summary|description|detailed description|abstract|about|background|name)|(?:what (?:is|are)|class:) .*|简介|介绍|概[述览]|总览|什么是.*)$/i;
+
+/** Verbs after which a sentence says what its subject is. */
+export const DEFINING_VERB =
+  /\s(?:(?:is|are|was|were) (?:an?|the|one of)|(?:shall )?means?|refers? to|stands for|represents|implements|is short for)(?=[\s,:])|(?:是一[个种类套组项款门系]|是指|指的是|就是|是(?=[^，。]*的))/;
+
+/** Verbs after which a sentence says what its subject does. */
+export const DESCRIBING_VERB =
+  /\s(?:(?:is|are|can be) (?:used|responsible|designed|intended)|(?:provide|allow|let|enable|offer|expose|define|contain|describe|manage|handle|control|create|hold|store|specifie|support|give|make|perform|consist)s?|is|are)\s|(?:用于|用来|允许|提供|可以|能够|是)/;
+
+/** Words around a name that say what kind of thing it is, and are not part of it. */
+export const KIND_WORDS = anyOf(`class|module|object|interface|struct|structure|enum|trait|type|package|namespace|
+  function|macro|command|library|crate|API|tag|framework|subsystem|driver|utility|tool|property|method|option|record`);
+
+/** Folder names that say nothing about their contents. */
+export const GENERIC_FOLDER =
+  /^(?:usr|share|local|opt|var|home|src|sources?|_sources|lib|docs?|documentation|documents|html|content|pages|files|data|corpus|main|node_modules|en|v?[\d._-]+)$/i;
+
+/** Paths whose files exercise, bundle or accompany the corpus rather than explain it. */
+export const SIDE_PATH =
+  /(?:^|\/)(?:tests?|testsuite|testing|testdata|selftests|__tests__|spec|fixtures?|vendor|third[_-]?party|generated|class-use|translations|_sources|_static|licenses?|changelogs?|releases|relnotes)\/|(?:^|[/._-])(?:tests?|spec)\.(?!md|rst|html)\w+$|(?:^|\/)(?:licen[cs]e|copying|copyright|change-?log|news|authors)[^/]*$/i;

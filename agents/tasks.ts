@@ -1,0 +1,56 @@
+import type { CapturedDocument } from "../wiki/document.js";
+import type { Claim, Page, PagePointer, SourcePointer } from "../wiki/page.js";
+import type { Language } from "../wiki/phrasebook.js";
+import type { Source } from "../wiki/snapshot.js";
+
+/** Everything that a page depends on, as plain data. While it stays the same, the page is not written again. */
+export type Brief = TopicBrief | AreaBrief;
+
+interface PageBrief {
+  name: string;
+  /** What the page is about, whatever it is called. */
+  identity: string;
+  title: string;
+  language: Language;
+  parent: Page["parent"];
+  maxBytes: number;
+}
+
+export interface TopicBrief extends PageBrief {
+  type: "topic";
+  /** The names by which sources call it; the first is the title without any qualifier. */
+  names: [string, ...string[]];
+  /** The file or section that is named after it. A recurring name may have none. */
+  home: (Source & { startLine: number; endLine: number; isWholeSource: boolean }) | undefined;
+  /** The other sources worth reading, most promising first. */
+  sources: Source[];
+  /** For a name without a home: how many sources speak of it. */
+  sourceCount: number | undefined;
+  related: PagePointer[];
+  /** Other pages asked for it by linking to it; the planner did not. */
+  isWanted: boolean;
+}
+
+export interface AreaBrief extends PageBrief {
+  type: "area";
+  description: string;
+  /** The README or index that introduces it. */
+  introduction: Source | undefined;
+  areas: PagePointer[];
+  topics: PagePointer[];
+  sources: SourcePointer[];
+  listsEverySource: boolean;
+}
+
+/** All that a writer can reach. Arguments and results are plain data, so calls can cross a thread or a network. */
+export interface Host {
+  /** A source of the version being written. */
+  read(source: string): Promise<CapturedDocument | undefined>;
+  /** False when the page has gone to another owner, and further work on it is wasted. */
+  renewLease(): Promise<boolean>;
+  /** Leaves a claim for the owner of another page. */
+  suggest(page: string, claim: Claim): Promise<void>;
+}
+
+/** What a writer proposes. Code adds the name and place, checks the quotes and links, and cuts it to size. */
+export type Draft = Pick<Page, "author" | "description" | "aliases" | "lead" | "sections">;

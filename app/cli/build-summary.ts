@@ -1,0 +1,48 @@
+import path from "node:path";
+import type { BuildReport } from "../../pipeline/build-report.js";
+import { counted } from "../../wiki/phrasebook.js";
+import { DEFAULT_WIKI } from "./options.js";
+import { formatBytes, formatDuration } from "./terminal.js";
+
+/** What a build did, and what to try next. `topic` is a page worth a first look. */
+export function buildSummary(
+  report: BuildReport,
+  wiki: string,
+  seconds: number,
+  topic?: { name: string; title: string },
+): string {
+  const { version, sources, pages, size } = report;
+  const { added, changed, removed, unchanged, skipped, ignored } = sources;
+  const listed = (counts: Record<string, number>): string =>
+    Object.entries(counts)
+      .filter(([, count]) => count > 0)
+      .map(([label, count]) => `${count.toLocaleString("en-US")} ${label}`)
+      .join(", ");
+  const isUnchanged = added + changed + removed + pages.written + pages.removed === 0;
+  const command = (words: string): string =>
+    `  ${commandName()} ${words}${wiki === DEFAULT_WIKI ? "" : ` --wiki ${quoted(wiki)}`}`;
+
+  const lines = [
+    isUnchanged ? `Version ${version} is up to date.` : `Published version ${version} in ${formatDuration(seconds)}.`,
+    `  Sources: ${listed({ added, changed, removed, unchanged, skipped, ignored })} (${formatBytes(size.textBytes)} of text)`,
+    `  Pages:   ${listed({ "in all": pages.total, written: pages.written, removed: pages.removed })} (${formatBytes(size.wikiBytes)})`,
+    size.pagesShortened > 0 && `  Shortened to fit: ${counted(size.pagesShortened, "page")}`,
+    size.isCutForSpace && "  The size limit capped the number of pages; --max-size raises it.",
+    "",
+    `Open ${path.join(wiki, "index.md")}, or the whole folder in Obsidian. Then try:`,
+    command(`search ${quoted(topic?.title ?? "any question")}`),
+    command(`read ${topic?.name ?? "index"}`),
+    skipped > 0 && `${command("status")}   # why files were skipped`,
+  ];
+  return lines.filter((line) => line !== false).join("\n");
+}
+
+/** Under `npx` or an npm script the command is not on the user's own path. */
+function commandName(): string {
+  return process.env.npm_execpath ? "npx dreamwiki" : "dreamwiki";
+}
+
+/** For a POSIX shell, since a title comes from the corpus and the line is meant to be pasted. */
+function quoted(word: string): string {
+  return /^[\w./][\w./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { groupBy } from "../../../wiki/ordering.js";
+import { counted } from "../../../wiki/phrasebook.js";
+import type { Status } from "../../wiki.js";
+import { addCommand, type CommonOptions, withWiki } from "../options.js";
+import { formatBytes, print, printJson } from "../terminal.js";
+
+const MAX_LISTED_PER_REASON = 10;
+
+export function addStatusCommand(program: Command): void {
+  addCommand(program, "status", "show the live version, and the files that were skipped").action(
+    (options: CommonOptions) =>
+      withWiki(options, (wiki) => (options.json ? printJson(wiki.status()) : print(describe(wiki.status())))),
+  );
+}
+
+function describe({ version, publishedAt, sources, pages, textBytes, wikiBytes, skipped }: Status): string {
+  const skips = [...groupBy(skipped, ({ reason }) => reason)].flatMap(([reason, files]) => {
+    const unlisted = files.length - MAX_LISTED_PER_REASON;
+    return [
+      `Skipped ${counted(files.length, "file")}: ${reason}`,
+      ...files.slice(0, MAX_LISTED_PER_REASON).map(({ path }) => `  ${path.replaceAll("\n", " ")}`),
+      ...(unlisted > 0 ? [`  and ${unlisted.toLocaleString("en-US")} more; --json lists them all`] : []),
+    ];
+  });
+  return [
+    `Version ${version}, published ${publishedAt}`,
+    `${counted(sources, "source")} (${formatBytes(textBytes)} of text), ${counted(pages, "page")} (${formatBytes(wikiBytes)})`,
+    ...skips,
+  ].join("\n");
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { PACKAGE_VERSION } from "../package-version.js";
+import { addBuildCommand } from "./commands/build.js";
+import { addCheckCommand } from "./commands/check.js";
+import { addExportCommand } from "./commands/export.js";
+import { addLogCommand } from "./commands/log.js";
+import { addReadCommand } from "./commands/read.js";
+import { addSearchCommand } from "./commands/search.js";
+import { addStatusCommand } from "./commands/status.js";
+import { EXIT, printError, warn } from "./terminal.js";
+
+const program = new Command("dreamwiki")
+  .description("Turns a corpus of files into a small, cited, interlinked wiki over a full search index.")
+  .version(PACKAGE_VERSION)
+  .exitOverride()
+  .configureOutput({ outputError: (message) => warn(message.trimEnd()) })
+  .addHelpText(
+    "after",
+    "\nExit codes: 0 done, 1 failed or damage found, 2 wrong usage, 3 stopped early and resumable.",
+  );
+
+addBuildCommand(program);
+addSearchCommand(program);
+addReadCommand(program);
+addStatusCommand(program);
+addLogCommand(program);
+addCheckCommand(program);
+addExportCommand(program);
+
+// A reader that has had enough, like `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.wrongUsage;
+  } else {
+    printError(error);
+    process.exitCode = EXIT.failed;
+  }
+}

@@ -1,0 +1,42 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { openWiki, type Wiki } from "../wiki.js";
+
+export const DEFAULT_WIKI = "wiki-out";
+
+export interface CommonOptions {
+  wiki: string;
+  json?: true;
+}
+
+/** Adds a command with the options that every command takes. */
+export function addCommand(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option("--wiki <dir>", "the wiki's folder", DEFAULT_WIKI)
+    .option("--json", "print JSON");
+}
+
+export async function withWiki(
+  { wiki: folder }: CommonOptions,
+  use: (wiki: Wiki) => void | Promise<void>,
+): Promise<void> {
+  const wiki = openWiki(folder);
+  try {
+    await use(wiki);
+  } finally {
+    await wiki.close();
+  }
+}
+
+export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGER): (typed: string) => number {
+  return (typed) => {
+    if (/^\d+$/.test(typed) && Number(typed) >= least && Number(typed) <= most) return Number(typed);
+    const range = most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`;
+    throw new InvalidArgumentError(`Expected a whole number ${range}.`);
+  };
+}
+
+export function repeatable(typed: string, earlier: string[] = []): string[] {
+  return [...earlier, typed];
+}

@@ -1,0 +1,69 @@
+import { SingleBar } from "cli-progress";
+import type { Progress } from "../../pipeline/run.js";
+import { formatBytes, formatDuration, warn } from "./terminal.js";
+
+const STAGE_NAMES: Record<Progress["stage"], string> = {
+  scan: "Scanning the corpus",
+  ingest: "Reading",
+  plan: "Planning areas and topics",
+  write: "Writing pages",
+  dream: "Dreaming: merging duplicates, repairing links, writing the index",
+  publish: "Publishing",
+};
+
+/** In a log file, a line this often is enough to show that a build is alive. */
+const SECONDS_BETWEEN_LINES = 10;
+
+/** Shows a build's progress on standard error: as a bar on a terminal, as plain lines elsewhere. */
+export class ProgressDisplay {
+  #stage: Progress["stage"] | undefined;
+  #stageStart = 0;
+  #lastLine = 0;
+  #bar: SingleBar | undefined;
+
+  show(progress: Progress): void {
+    const { stage, done, total } = progress;
+    const now = performance.now() / 1000;
+    if (stage !== this.#stage) this.#begin(progress, now);
+    if (total === 0) return;
+
+    const figures = describe(progress, now - this.#stageStart);
+    if (this.#bar) {
+      this.#bar.update(done, { figures });
+    } else if (done === total || now - this.#lastLine >= SECONDS_BETWEEN_LINES) {
+      warn(`${STAGE_NAMES[stage]}: ${figures}`);
+      this.#lastLine = now;
+    }
+  }
+
+  stop(): void {
+    this.#bar?.stop();
+    this.#bar = undefined;
+  }
+
+  #begin({ stage, total }: Progress, now: number): void {
+    this.stop();
+    this.#stage = stage;
+    this.#stageStart = now;
+    this.#lastLine = now;
+    if (total === 0) {
+      warn(STAGE_NAMES[stage]);
+    } else if (process.stderr.isTTY) {
+      this.#bar = new SingleBar({
+        format: `${STAGE_NAMES[stage].padEnd(13)} [{bar}] {figures}`,
+        barsize: 16,
+        linewrap: true,
+      });
+      this.#bar.start(total, 0, { figures: "" });
+    }
+  }
+}
+
+function describe({ done, total, unit }: Progress, seconds: number): string {
+  const amount = (count: number): string =>
+    unit === "bytes" ? formatBytes(count) : Math.round(count).toLocaleString("en-US");
+  const share = `${amount(done)} of ${amount(total)}`;
+  if (done === 0 || seconds === 0) return share;
+  const rate = done / seconds;
+  return `${share}, ${amount(rate)}/s${done < total ? `, ${formatDuration((total - done) / rate)} left` : ""}`;
+}

@@ -1,0 +1,10 @@
+export type { LogEntry } from "../coordination-log/events.js";
+export { type BuildOptions, build } from "../pipeline/build.js";
+export type { BuildReport } from "../pipeline/build-report.js";
+export type { Problem } from "../pipeline/check.js";
+export type { Progress } from "../pipeline/run.js";
+export type { SearchOptions, SearchResult } from "../search/searcher.js";
+export { DreamwikiError } from "../wiki/errors.js";
+export type { Citation } from "../wiki/page.js";
+export type { ReadOptions, ReadResult } from "../wiki/read.js";
+export { type ExportedPage, openWiki, type Status, type Wiki } from "./wiki.js";

@@ -1,0 +1,120 @@
+import path from "node:path";
+import type { LogEntry } from "../coordination-log/events.js";
+import { checkWiki, type Problem } from "../pipeline/check.js";
+import { Indexes } from "../search/passage-index.js";
+import { Searcher, type SearchOptions, type SearchResult } from "../search/searcher.js";
+import { DreamwikiError } from "../wiki/errors.js";
+import { type Citation, citationsOf } from "../wiki/page.js";
+import { type ReadOptions, type ReadResult, read } from "../wiki/read.js";
+import { Snapshot } from "../wiki/snapshot.js";
+import { Store, type VersionRecord } from "../wiki/store.js";
+
+export interface Status {
+  version: number;
+  publishedAt: string;
+  sources: number;
+  pages: number;
+  textBytes: number;
+  wikiBytes: number;
+  skipped: { path: string; reason: string }[];
+}
+
+export interface ExportedPage {
+  name: string;
+  type: string;
+  title: string;
+  aliases: string[];
+  author: string;
+  /** The page's file, byte for byte. */
+  markdown: string;
+  links: string[];
+  citations: Citation[];
+}
+
+/**
+ * A built wiki. Each call sees one whole version, the newest that is published, so it can stay open while
+ * builds come and go. Calls throw a `DreamwikiError` for what the caller can put right.
+ */
+export interface Wiki {
+  search(query: string, options?: SearchOptions): SearchResult;
+  /** A page by name, title or alias, or a source's captured text by path. */
+  read(id: string, options?: ReadOptions): ReadResult;
+  status(): Status;
+  pages(): ExportedPage[];
+  /** The events after position `afterSeq`, oldest first. */
+  log(afterSeq?: number): Iterable<LogEntry>;
+  /** What is damaged; nothing when all is well. */
+  check(): Problem[];
+  close(): Promise<void>;
+}
+
+export function openWiki(folder: string): Wiki {
+  return new OpenWiki(Store.openExisting(path.resolve(folder)));
+}
+
+interface LiveVersion {
+  record: VersionRecord;
+  snapshot: Snapshot;
+  searcher: Searcher;
+}
+
+class OpenWiki implements Wiki {
+  readonly #store: Store;
+  readonly #indexes: Indexes;
+  #live: LiveVersion | undefined;
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.#indexes = new Indexes(store.wikiFolder);
+  }
+
+  search(query: string, options: SearchOptions = {}): SearchResult {
+    return this.#latest().searcher.search(query, options);
+  }
+
+  read(id: string, options: ReadOptions = {}): ReadResult {
+    return read(this.#latest().snapshot, id, options);
+  }
+
+  status(): Status {
+    const { record, snapshot } = this.#latest();
+    const { version, publishedAt, sources, pages, textBytes, wikiBytes } = record;
+    return { version, publishedAt, sources, pages, textBytes, wikiBytes, skipped: snapshot.skipped() };
+  }
+
+  pages(): ExportedPage[] {
+    return this.#latest()
+      .snapshot.pages()
+      .map((page) => {
+        const { name, type, title, aliases, author, markdown, links } = page;
+        return { name, type, title, aliases, author, markdown, links, citations: citationsOf(page) };
+      });
+  }
+
+  log(afterSeq = 0): Iterable<LogEntry> {
+    return this.#store.log.entries(afterSeq);
+  }
+
+  check(): Problem[] {
+    return checkWiki(this.#store, this.#indexes.sources, this.#latest().snapshot);
+  }
+
+  close(): Promise<void> {
+    this.#indexes.close();
+    return this.#store.close();
+  }
+
+  #latest(): LiveVersion {
+    const record = this.#store.latestVersion();
+    if (!record) {
+      throw new DreamwikiError(
+        `the first build of ${this.#store.wikiFolder} has not finished; wait for it, or run it again to resume`,
+      );
+    }
+    if (this.#live?.record.version !== record.version) {
+      const snapshot = new Snapshot(this.#store, record.version);
+      this.#live = { record, snapshot, searcher: new Searcher(snapshot, this.#indexes) };
+    }
+    return this.#live;
+  }
+}

@@ -1,0 +1,70 @@
+import { nameKey } from "../../wiki/names.js";
+import { addToGroup, uniqueBy } from "../../wiki/ordering.js";
+import { addEntries, type Claim, claimsOf, type Entry, entriesOf, type Page } from "../../wiki/page.js";
+import { PHRASEBOOKS } from "../../wiki/phrasebook.js";
+import type { Snapshot } from "../../wiki/snapshot.js";
+import type { DreamPass } from "./dream-pass.js";
+import { type Likeness, likenessOf, placeOf, whySame } from "./sameness.js";
+
+/** Merges topic pages that are about one thing. Link repair then repoints the links to the page that went. */
+export const dedup: DreamPass = {
+  name: "dedup",
+  run({ run: { draft }, touched, editor }) {
+    for (const names of possibleTwins(draft.pages().filter(({ type }) => type === "topic"))) {
+      if (!names.some((name) => touched.has(name))) continue;
+      const kept: Likeness[] = [];
+      const pages = names.flatMap((name) => draft.page(name) ?? []);
+      // The fullest page keeps its name and its lead.
+      for (const page of pages.sort((a, b) => claimsOf(b).length - claimsOf(a).length)) {
+        const likeness = likenessOf(page, draft);
+        const twin = kept.find((other) => whySame(other, likeness));
+        if (!twin) {
+          kept.push(likeness);
+          continue;
+        }
+        const merged = mergePages(twin.page, page, draft);
+        editor.merge(merged, page.name, whySame(twin, likeness) ?? "");
+        kept[kept.indexOf(twin)] = likenessOf(merged, draft);
+      }
+    }
+  },
+};
+
+/** The groups of pages that share a name, initials or an opening, so that not every pair need be compared. */
+function possibleTwins(pages: Page[]): string[][] {
+  const groups = new Map<string, string[]>();
+  for (const { name, title, aliases, lead } of pages) {
+    const subject = title.replace(/ \(.+\)$/, "");
+    const words = subject.split(/[ -]+/);
+    const majorWords = words.filter((word) => !/^(?:of|and|the|for|to|in)$/.test(word));
+    const initials = words.length > 1 ? [words, majorWords].map((parts) => parts.map(([first]) => first).join("")) : [];
+    const opening = lead[0]?.evidence[0]?.quote.slice(0, 40) ?? name;
+    for (const key of new Set([subject, ...aliases, ...initials, opening].map(nameKey))) addToGroup(groups, key, name);
+  }
+  return [...groups.values()].filter(({ length }) => length > 1);
+}
+
+/** Keeps every claim and alias of both. A claim that both make from the same evidence stands once. */
+function mergePages(survivor: Page, absorbed: Page, snapshot: Snapshot): Page {
+  const claimKey = ({ text, evidence }: Claim): string => {
+    const words = text.replace(/^\*\*.+?\*\*\S? ?|\[\[(?:[^\]|]*\|)?/g, "");
+    return `${evidence.map((citation) => placeOf(citation, snapshot))} ${nameKey(words)}`;
+  };
+  const keyOf = (entry: Entry): string => {
+    if (entry.kind === "claim") return claimKey(entry);
+    return entry.kind === "page" ? entry.page : entry.source;
+  };
+  const present = new Set(entriesOf(survivor).map(keyOf));
+  const isNew = (entry: Entry): boolean => !present.has(keyOf(entry));
+
+  const aliases = uniqueBy([survivor.title, ...survivor.aliases, absorbed.title, ...absorbed.aliases], (alias) =>
+    alias.toLowerCase(),
+  ).slice(1);
+  const hasLead = survivor.lead.length > 0;
+  const opening = hasLead ? {} : { lead: absorbed.lead, description: absorbed.description };
+  const leadAsSection = hasLead ? [{ heading: PHRASEBOOKS[survivor.language].details, entries: absorbed.lead }] : [];
+  return [...leadAsSection, ...absorbed.sections].reduce(
+    (page, { heading, entries }) => addEntries(page, heading, entries.filter(isNew)),
+    { ...survivor, ...opening, aliases },
+  );
+}

@@ -1,0 +1,23 @@
+import { pageIndexEntry } from "../search/page-sections.js";
+import { type IndexEntry, indexEntry } from "../search/passage-index.js";
+import type { Store } from "../wiki/store.js";
+import type { Run } from "./run.js";
+
+export function indexPages({ store, indexes }: Run, hashes: Iterable<string>): void {
+  const unindexed = [...hashes].filter((hash) => !indexes.pages.has(hash));
+  indexes.pages.add(unindexed.map((hash) => pageIndexEntry(hash, store.pages.content(hash))));
+}
+
+/** The indexes are derived, so one that has been deleted is made again from the store. */
+export function restoreLostIndexes(run: Run): void {
+  const { store, indexes } = run;
+  if (indexes.sources.totals().passages === 0) indexes.sources.add(storedDocuments(store));
+  if (indexes.pages.totals().passages === 0 && store.latestVersion()) indexPages(run, store.pages.hashes.everyValue());
+}
+
+function* storedDocuments({ sources, documents }: Store): Generator<IndexEntry> {
+  for (const hash of sources.hashes.everyValue()) {
+    const passages = [...documents.passages(hash)];
+    yield indexEntry(hash, passages[0]?.title, passages);
+  }
+}

@@ -1,0 +1,90 @@
+import type { PageEvent } from "../coordination-log/events.js";
+import type { Lease } from "../coordination-log/leases.js";
+import { valueHash } from "../wiki/content-hash.js";
+import { DreamwikiError } from "../wiki/errors.js";
+import { linksOf } from "../wiki/links.js";
+import type { Page, StoredPage } from "../wiki/page.js";
+import { renderPage } from "../wiki/render-page.js";
+import type { Run } from "./run.js";
+
+export function toStoredPage(page: Page): StoredPage {
+  const { name, type, title, description, aliases, author, language, parent, lead, sections } = page;
+  const links = [...new Set(linksOf(page).map(({ target }) => target))];
+  return {
+    name,
+    type,
+    title,
+    description,
+    aliases,
+    author,
+    language,
+    parent,
+    lead,
+    sections,
+    links,
+    markdown: renderPage(page),
+  };
+}
+
+export function takeLease({ store }: Run, page: string, owner: string): Lease {
+  const lease = store.leases.acquire(page, owner);
+  if (!lease) throw new DreamwikiError(`the page ${page} is being written by someone else; run the build again`);
+  return lease;
+}
+
+/** Changes pages of the draft for one actor. Each change is one transaction, made under the page's lease. */
+export class PageEditor {
+  /** How many changes it has made. */
+  changes = 0;
+  readonly #run: Run;
+  readonly #actor: string;
+
+  constructor(run: Run, actor: string) {
+    this.#run = run;
+    this.#actor = actor;
+  }
+
+  /** Does nothing if the page is already so. */
+  revise(page: Page, reason: string): void {
+    const { store, draft } = this.#run;
+    const stored = toStoredPage(page);
+    const hash = valueHash(stored);
+    if (store.pages.hashes.get(page.name, draft.version) === hash) return;
+    this.#commit({ type: "page-revised", page: page.name, hash, reason }, () => store.pages.put(stored, draft.version));
+  }
+
+  /** Replaces two pages by `merged`, which has the name of one of them. Both change, or neither. */
+  merge(merged: Page, absorbed: string, reason: string): void {
+    const { store, draft } = this.#run;
+    store.log.atomically(() => {
+      this.revise(merged, `took in ${absorbed}`);
+      this.#commit({ type: "page-merged", page: absorbed, into: merged.name, reason }, () => {
+        store.pages.hashes.set(absorbed, draft.version, undefined);
+        store.pages.mergedInto.set(absorbed, draft.version, merged.name);
+      });
+    });
+  }
+
+  /** Puts a page back as its writer left it, undoing any merge. */
+  restore(page: string, hash: string): void {
+    const { store, draft } = this.#run;
+    this.#commit({ type: "page-restored", page, hash }, () => {
+      store.pages.hashes.set(page, draft.version, hash);
+      store.pages.mergedInto.set(page, draft.version, undefined);
+    });
+  }
+
+  remove(page: string): void {
+    const { store, draft } = this.#run;
+    const { hashes, assignments, mergedInto } = store.pages;
+    this.#commit({ type: "page-removed", page }, () => {
+      for (const table of [hashes, assignments, mergedInto]) table.set(page, draft.version, undefined);
+    });
+  }
+
+  #commit(event: PageEvent, change: () => void): void {
+    const { log, leases } = this.#run.store;
+    log.atomically(() => leases.commit(takeLease(this.#run, event.page, this.#actor), event, change));
+    this.changes++;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Indexes } from "../search/passage-index.js";
+import type { Snapshot } from "../wiki/snapshot.js";
+import type { Store } from "../wiki/store.js";
+import type { Executor } from "./executors/executor.js";
+
+export const COORDINATOR = "coordinator";
+
+/** How far a stage has come. `total` is 0 for a stage that cannot be measured. */
+export interface Progress {
+  stage: "scan" | "ingest" | "plan" | "write" | "dream" | "publish";
+  done: number;
+  total: number;
+  unit: "bytes" | "pages";
+}
+
+/** What every stage of one run works with. */
+export interface Run {
+  store: Store;
+  indexes: Indexes;
+  /** The version being made. Nobody else sees it until it is published, and a run that dies leaves it to the next. */
+  draft: Snapshot;
+  executor: Executor;
+  signal: AbortSignal | undefined;
+  report(progress: Progress): void;
+}
+
+export function stageStarted(stage: Progress["stage"]): Progress {
+  return { stage, done: 0, total: 0, unit: "pages" };
+}
+
+/**
+ * Works through `items` with as many in flight as the executor can use and no more, so that results never
+ * pile up in memory. After a failure or an interrupt it starts nothing new, finishes what it has, and throws.
+ */
+export async function dispatch<Item>(
+  { executor, signal }: Run,
+  items: Item[],
+  handle: (item: Item, worker: string) => Promise<void>,
+): Promise<void> {
+  const queue = items.values();
+  const failures: unknown[] = [];
+  const serve = async (worker: string): Promise<void> => {
+    for (const item of queue) {
+      if (failures.length > 0 || signal?.aborted) return;
+      await handle(item, worker).catch((error: unknown) => failures.push(error));
+    }
+  };
+  await Promise.all(Array.from({ length: executor.capacity }, (_, slot) => serve(`worker-${slot + 1}`)));
+  if (failures.length > 0) throw failures[0];
+  signal?.throwIfAborted();
+}

@@ -1,0 +1,90 @@
+import { type Plan, planWiki } from "../agents/extractive/planner.js";
+import type { AreaBrief, Brief, TopicBrief } from "../agents/tasks.js";
+import { valueHash } from "../wiki/content-hash.js";
+import { MentionLinker } from "../wiki/link-mentions.js";
+import { groupBy } from "../wiki/ordering.js";
+import type { Settings } from "../wiki/settings.js";
+import { PageEditor } from "./page-editor.js";
+import { COORDINATOR, type Run, stageStarted } from "./run.js";
+import { planLimits } from "./size-budget.js";
+import { writePages } from "./write-pages.js";
+
+/** Starts from the published version rather than the draft, so that a resumed run makes the same plan. */
+export function plan(run: Run, settings: Settings): Plan {
+  const { store, indexes, draft } = run;
+  run.report(stageStarted("plan"));
+  const previous = [...store.pages.assignments.entries(draft.version - 1)];
+  const made = planWiki({
+    snapshot: draft,
+    index: indexes.sources,
+    title: settings.title,
+    limitsFor: (corpus) => planLimits(corpus, settings),
+    previousNames: new Map(previous.map(([name, { identity }]) => [identity, name])),
+  });
+  const { topics, areas } = made;
+  store.log.append(COORDINATOR, {
+    type: "plan-made",
+    plan: valueHash([topics, areas]),
+    topics: topics.length,
+    areas: areas.length,
+  });
+  return made;
+}
+
+/** Writes the planned pages whose briefs have changed, and removes the pages that are no longer planned. */
+export async function write(run: Run, planned: Plan): Promise<void> {
+  const { assignments } = run.store.pages;
+  const { version } = run.draft;
+  const isStale = (brief: Brief): boolean => assignments.get(brief.name, version)?.brief !== valueHash(brief);
+  const topics = [...planned.topics, ...stillWanted(run, planned)];
+  const kept = new Set([...topics, ...planned.areas].map(({ name }) => name));
+  const dropped = [...assignments.entries(version)].map(([name]) => name).filter((name) => !kept.has(name));
+  const staleTopics = topics.filter(isStale);
+
+  const editor = new PageEditor(run, COORDINATOR);
+  undoMerges(run, editor, new Set([...dropped, ...staleTopics.map(({ name }) => name)]));
+  for (const name of dropped) editor.remove(name);
+
+  const linker = new MentionLinker(planned.linkTargets);
+  let done = 0;
+  const onWritten = (): void =>
+    run.report({ stage: "write", done: ++done, total: staleTopics.length + planned.areas.length, unit: "pages" });
+  await writePages(run, staleTopics, linker, onWritten);
+  // An area's page describes its topics, so it waits for them.
+  await writePages(run, planned.areas.map((area) => withWrittenTopics(run, area)).filter(isStale), linker, onWritten);
+}
+
+/** A page that link repair commissioned lasts while another page links to it. */
+function stillWanted({ store, draft }: Run, planned: Plan): TopicBrief[] {
+  const wanted = [...store.pages.assignments.entries(draft.version)].filter(([, { wantedAs }]) => wantedAs !== null);
+  if (wanted.length === 0) return [];
+  const linked = new Set(draft.pages().flatMap(({ type, links }) => (type === "topic" ? links : [])));
+  const taken = new Set([...planned.topics, ...planned.areas].map(({ name }) => name));
+  return wanted.flatMap(([name, { wantedAs }]) =>
+    wantedAs && linked.has(name) && !taken.has(name) ? (planned.briefFor(name, wantedAs) ?? []) : [],
+  );
+}
+
+/** A merged page mixes several writers' claims. When one of them changes, all go back to their own, to be merged anew. */
+function undoMerges({ store, draft }: Run, editor: PageEditor, changing: Set<string>): void {
+  const { assignments, mergedInto } = store.pages;
+  const merges = [...mergedInto.entries(draft.version)].map(([absorbed]) => absorbed);
+  for (const [survivor, absorbed] of groupBy(merges, (name) => store.pages.survivorOf(name, draft.version))) {
+    const group = [survivor, ...absorbed];
+    if (!group.some((name) => changing.has(name))) continue;
+    store.log.atomically(() => {
+      for (const name of group) {
+        const hash = assignments.get(name, draft.version)?.draft;
+        if (hash) editor.restore(name, hash);
+      }
+    });
+  }
+}
+
+function withWrittenTopics({ store, draft }: Run, area: AreaBrief): AreaBrief {
+  const topics = area.topics.flatMap((pointer) => {
+    const hash = store.pages.assignments.get(pointer.page, draft.version)?.draft;
+    return hash ? [{ ...pointer, note: store.pages.content(hash).description }] : [];
+  });
+  return { ...area, topics };
+}

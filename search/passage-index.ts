@@ -1,0 +1,145 @@
+import path from "node:path";
+import Sqlite from "better-sqlite3";
+import type { Passage } from "../wiki/document.js";
+import { storeFolder } from "../wiki/layout.js";
+import { spacedTerms } from "./terms.js";
+
+/** A document's passages as terms. Workers make these, so that the engine only has to split on spaces. */
+export interface IndexEntry {
+  hash: string;
+  rows: [title: string, headings: string, body: string][];
+}
+
+export interface PassageRef {
+  hash: string;
+  ordinal: number;
+}
+
+/** Terms that must stand next to each other; often just one. */
+export type Phrase = string[];
+
+export interface IndexQuery {
+  /** A match holds at least one phrase of every group. */
+  groups: Phrase[][];
+}
+
+export function indexEntry(hash: string, title: string | undefined, passages: Passage[]): IndexEntry {
+  const titleTerms = spacedTerms(title ?? "");
+  return {
+    hash,
+    rows: passages.map(({ headings, text }) => [titleTerms, spacedTerms(headings.join(" ")), spacedTerms(text)]),
+  };
+}
+
+const SCHEMA = `
+  CREATE VIRTUAL TABLE passages USING fts5(title, headings, body, content='', contentless_delete=1, tokenize='ascii');
+  INSERT INTO passages(passages, rank) VALUES ('hashsize', ${64 * 2 ** 20}), ('automerge', 16), ('crisismerge', 64);
+  CREATE VIRTUAL TABLE vocabulary USING fts5vocab(passages, 'row');
+  CREATE TABLE documents(first_row INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE);
+  CREATE TABLE totals(passages INTEGER NOT NULL, characters INTEGER NOT NULL);
+  INSERT INTO totals VALUES (0, 0);`;
+
+/**
+ * The full-text engine, and the only file that knows it is SQLite's FTS5.
+ *
+ * The index is derived from the store, only added to, and knows nothing of versions: callers filter its hits.
+ */
+export class PassageIndex {
+  readonly #database: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement>();
+
+  constructor(file: string) {
+    this.#database = new Sqlite(file);
+    if (this.#database.pragma("user_version", { simple: true }) === 0) {
+      this.#database.pragma("page_size = 16384");
+      this.#database.pragma("journal_mode = WAL");
+      this.#database.exec(`BEGIN; ${SCHEMA} PRAGMA user_version = 1; COMMIT;`);
+    }
+    // The log relies on what the index has committed, so a commit must reach the disk.
+    this.#database.pragma("synchronous = FULL");
+  }
+
+  /** Adds documents in one transaction. Adding one again changes nothing. */
+  add(entries: Iterable<IndexEntry>): void {
+    const addDocument = this.#prepared("INSERT OR IGNORE INTO documents VALUES (?, ?)");
+    const addPassage = this.#prepared("INSERT INTO passages(rowid, title, headings, body) VALUES (?, ?, ?, ?)");
+    this.#database.transaction(() => {
+      let { passages, characters } = this.totals();
+      for (const { hash, rows } of entries) {
+        if (rows.length === 0 || addDocument.run(passages + 1, hash).changes === 0) continue;
+        for (const [title, headings, body] of rows) {
+          addPassage.run(BigInt(++passages), title, headings, body);
+          characters += body.length;
+        }
+      }
+      this.#prepared("UPDATE totals SET passages = ?, characters = ?").run(passages, characters);
+    })();
+  }
+
+  has(hash: string): boolean {
+    return this.#prepared("SELECT 1 FROM documents WHERE hash = ?").get(hash) !== undefined;
+  }
+
+  /** `characters` is the length of all passages as spaced terms. */
+  totals(): { passages: number; characters: number } {
+    return this.#prepared("SELECT * FROM totals").get() as { passages: number; characters: number };
+  }
+
+  /** How many passages hold the term. */
+  frequency(term: string): number {
+    return Number(this.#prepared("SELECT doc FROM vocabulary WHERE term = ?").pluck().get(term) ?? 0);
+  }
+
+  /** Matches by the engine's own ranking, best first. Stop reading when you have enough. */
+  ranked(query: IndexQuery): Generator<PassageRef> {
+    return this.#matches("ORDER BY bm25(passages, 3, 1.5, 1)", query);
+  }
+
+  /** Every match, in no meaningful order. */
+  all(query: IndexQuery): Generator<PassageRef> {
+    return this.#matches("", query);
+  }
+
+  /** What the engine's own check finds wrong with the file, if anything. */
+  damage(): string | undefined {
+    const verdict = String(this.#database.pragma("quick_check(1)", { simple: true }));
+    return verdict === "ok" ? undefined : verdict;
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  *#matches(order: string, { groups }: IndexQuery): Generator<PassageRef> {
+    // Terms are letters and digits alone, so quoting them is all the escaping they need.
+    const expression = groups.map((group) => `(${group.map((terms) => `"${terms.join(" ")}"`).join(" OR ")})`);
+    const rows = this.#prepared(`SELECT rowid FROM passages WHERE passages MATCH ? ${order}`).pluck();
+    const owner = this.#prepared("SELECT * FROM documents WHERE first_row <= ? ORDER BY first_row DESC LIMIT 1");
+    for (const row of rows.iterate(expression.join(" AND ")) as Iterable<number>) {
+      const { hash, first_row } = owner.get(row) as { hash: string; first_row: number };
+      yield { hash, ordinal: row - first_row };
+    }
+  }
+
+  #prepared(sql: string): Sqlite.Statement {
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}
+
+/** Sources and pages are indexed apart, so that a page's quotes do not skew the statistics of their sources. */
+export class Indexes {
+  readonly sources: PassageIndex;
+  readonly pages: PassageIndex;
+
+  constructor(wikiFolder: string) {
+    this.sources = new PassageIndex(path.join(storeFolder(wikiFolder), "source-index.sqlite"));
+    this.pages = new PassageIndex(path.join(storeFolder(wikiFolder), "page-index.sqlite"));
+  }
+
+  close(): void {
+    this.sources.close();
+    this.pages.close();
+  }
+}

@@ -1,0 +1,34 @@
+import { uniqueBy } from "../wiki/ordering.js";
+import type { Phrase } from "./passage-index.js";
+import { isStopTerm } from "./stop-words.js";
+import { termsOf } from "./terms.js";
+
+/** A question as it was typed, taken apart. There is no syntax to get wrong. */
+export interface Query {
+  text: string;
+  /** Distinct, without stop words unless it has nothing else. */
+  terms: string[];
+  /** The terms that stood next to each other, which a passage earns extra for keeping so. */
+  pairs: [string, string][];
+  /** What stood in double quotes. */
+  phrases: Phrase[];
+}
+
+/** A pasted page still makes a query, from its start. */
+const MAX_QUERY_LENGTH = 4000;
+const MAX_TERMS = 64;
+
+export function parseQuery(typed: string): Query {
+  const text = typed.slice(0, MAX_QUERY_LENGTH);
+  const all = termsOf(text);
+  const meaningful = all.filter((term) => !isStopTerm(term));
+  const terms = [...new Set(meaningful.length > 0 ? meaningful : all)].slice(0, MAX_TERMS);
+  const pairs = all.flatMap((term, position): [string, string][] => {
+    const next = all[position + 1];
+    return next !== undefined && terms.includes(term) && terms.includes(next) ? [[term, next]] : [];
+  });
+  const phrases = Array.from(text.matchAll(/["“]([^"“”]+)["”]/g), ([, phrase = ""]) =>
+    termsOf(phrase).slice(0, MAX_TERMS),
+  );
+  return { text, terms, pairs: uniqueBy(pairs, String), phrases: phrases.filter(({ length }) => length > 0) };
+}

@@ -1,0 +1,75 @@
+import { DreamwikiError } from "./errors.js";
+import type { StoredPage } from "./page.js";
+import { PageLookup } from "./page-lookup.js";
+import { counted } from "./phrasebook.js";
+import type { Snapshot } from "./snapshot.js";
+
+/** Lines count from 1, and a range includes both ends. An end past the last line means the last line. */
+export interface ReadOptions {
+  startLine?: number;
+  endLine?: number;
+}
+
+export interface ReadResult {
+  /** The page's name or the source's id. */
+  id: string;
+  kind: "page" | "source";
+  startLine: number;
+  endLine: number;
+  totalLines: number;
+  text: string;
+}
+
+export type Readable = { kind: "source"; id: string; hash: string } | { kind: "page"; id: string; page: StoredPage };
+
+/** Reads a page or the captured text of a source. It never touches the corpus, so no id can lead outside it. */
+export function read(snapshot: Snapshot, written: string, { startLine = 1, endLine }: ReadOptions): ReadResult {
+  const found = findReadable(snapshot, written);
+  const { id, kind } = found;
+  const whole = found.kind === "page" ? found.page.markdown : snapshot.documents.text(found.hash);
+  const lines = whole === "" ? [] : whole.split(/(?<=\n)/);
+  if (!Number.isInteger(startLine) || startLine < 1 || (endLine ?? startLine) < startLine) {
+    throw new DreamwikiError(`lines ${startLine}-${endLine ?? ""} are not a range; lines count from 1`);
+  }
+  if (startLine > Math.max(1, lines.length)) {
+    throw new DreamwikiError(`${id} has ${counted(lines.length, "line")}, so there is no line ${startLine}`);
+  }
+  const range = { startLine, endLine: Math.min(endLine ?? lines.length, lines.length) };
+  return { id, kind, ...range, totalLines: lines.length, text: lines.slice(startLine - 1, range.endLine).join("") };
+}
+
+/** An exact source id comes first, then a page by any of its names. */
+export function findReadable(snapshot: Snapshot, written: string): Readable {
+  const path = written.replace(/^\.\//, "");
+  for (const id of [written, path, path.normalize("NFC"), path.normalize("NFD"), path.replaceAll("\\", "/")]) {
+    const hash = id === "" ? undefined : snapshot.sourceHash(id);
+    if (hash) return { kind: "source", id, hash };
+  }
+  const exact = written === "" ? undefined : snapshot.page(written);
+  if (exact) return { kind: "page", id: exact.name, page: exact };
+
+  const lookup = new PageLookup(snapshot.pages());
+  const isPagePath = !path.includes("/") || /^(?:topics|areas)\/[^/]+$/.test(path);
+  const name = isPagePath ? lookup.byAnyName(path) : undefined;
+  const page = name === undefined ? undefined : snapshot.page(name);
+  if (page) return { kind: "page", id: page.name, page };
+  throw notFound(snapshot, path, lookup);
+}
+
+function notFound(snapshot: Snapshot, path: string, lookup: PageLookup): DreamwikiError {
+  const skipped = snapshot.skipped().find((file) => file.path === path);
+  if (skipped) return new NotFound(`${path} was skipped: ${skipped.reason}`);
+  const shown = `"${path.slice(0, 200)}"`;
+  if (/^(?:\/|[a-z]:\\)|(?:^|\/)\.\.\//i.test(path)) {
+    return new NotFound(`${shown} is outside the corpus; name a source by its path from the corpus's root`);
+  }
+  const fileName = `/${path.split("/").at(-1)}`;
+  const sources: string[] = [];
+  for (const { id } of snapshot.sources()) if (`/${id}`.endsWith(fileName) && sources.push(id) === 3) break;
+  const near = [...sources, ...lookup.suggestionsFor(path)];
+  return new NotFound(
+    `no page or source is called ${shown}${near.length > 0 ? `; did you mean ${near.join(", ")}?` : ""}`,
+  );
+}
+
+export class NotFound extends DreamwikiError {}
