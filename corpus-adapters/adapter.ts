@@ -36,8 +36,8 @@ export interface Heading {
 export interface Paragraph {
   startLine: number;
   endLine: number;
-  /** `item` is in a list; `aside` is a block quote or a callout. */
-  kind: "body" | "item" | "aside";
+  /** `item` is in a list; `quote` is a block quote, often a summary; `aside` is a callout, such as a warning. */
+  kind: "body" | "item" | "quote" | "aside";
 }
 
 /** A reference that may lead to another file of the corpus: a link, an import or an include. */
@@ -53,8 +53,9 @@ export interface CodeSymbol {
   name: string;
   kind: "module" | "type" | "function";
   line: number;
-  /** Where the comment that documents it starts; equal to `line` when it has none. */
+  /** The lines of the comment or docstring that documents it; both equal to `line` when it has none. */
   commentLine: number;
+  commentEndLine: number;
 }
 
 /** A file that cannot become text. The message is the reason shown to the user. */

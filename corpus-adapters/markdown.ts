@@ -14,11 +14,18 @@ export const markdownAdapter: CorpusAdapter = {
     const lines = text.split("\n");
     const frontMatter = readFrontMatter(lines);
     const { headings, paragraphs, references } = new BlockScanner(lines).scan(frontMatter.lineCount);
-    const title =
-      stripInlineMarkup(frontMatter.title ?? "", "markdown") || headings.find(({ depth }) => depth === 1)?.text;
+    const title = stripInlineMarkup(frontMatter.title ?? "", "markdown") || titleHeading(headings, paragraphs)?.text;
     return { text, markup: "markdown", title, headings, paragraphs, links: references.toLinks(), symbols: [] };
   },
 };
+
+/** A top-level heading, or failing that one that opens the document and that all the others lie under. */
+function titleHeading(headings: Heading[], paragraphs: Paragraph[]): Heading | undefined {
+  const [first, ...others] = headings;
+  const headsAll =
+    first && first.line < (paragraphs[0]?.startLine ?? 0) && others.every(({ depth }) => depth > first.depth);
+  return headings.find(({ depth }) => depth === 1) ?? (headsAll ? first : undefined);
+}
 
 const CODE_INDENT = 4;
 const QUOTE_MARKERS = /^(?:[ \t]*>){1,20} ?/;
@@ -46,6 +53,7 @@ class BlockScanner {
   private readonly containers: { indent: number; kind: Paragraph["kind"] }[] = [];
   private colonFenceDepth = 0;
   private inTable = false;
+  private inQuotedCallout = false;
 
   constructor(lines: string[]) {
     this.lines = lines;
@@ -63,6 +71,7 @@ class BlockScanner {
     const unquoted = written.slice(quote.length);
     const content = unquoted.trim();
 
+    this.inQuotedCallout = quoted && (this.inQuotedCallout || CALLOUT_MARKER.test(content));
     if (this.opaqueBlock?.quoted && !quoted) this.opaqueBlock = undefined;
     if (this.opaqueBlock) {
       if (this.opaqueBlock.endsAt(this.opaqueBlock.quoted ? content : written.trim())) this.opaqueBlock = undefined;
@@ -70,7 +79,7 @@ class BlockScanner {
       this.endParagraph();
       this.inTable = false;
     } else {
-      if (quoted && this.paragraph?.kind !== "aside") this.endParagraph();
+      if (quoted && this.paragraph?.kind !== "aside" && this.paragraph?.kind !== "quote") this.endParagraph();
       this.readContent(content, indentOf(unquoted), quoted, line);
     }
   }
@@ -94,9 +103,13 @@ class BlockScanner {
       this.paragraph.endLine = line;
     } else {
       this.endParagraph();
-      const kind = quoted || this.colonFenceDepth > 0 ? "aside" : (this.containers.at(-1)?.kind ?? "body");
-      this.paragraph = { startLine: line, endLine: line, kind };
+      this.paragraph = { startLine: line, endLine: line, kind: this.paragraphKind(quoted) };
     }
+  }
+
+  private paragraphKind(quoted: boolean): Paragraph["kind"] {
+    if (this.inQuotedCallout || this.colonFenceDepth > 0) return "aside";
+    return quoted ? "quote" : (this.containers.at(-1)?.kind ?? "body");
   }
 
   private listMarker(content: string): string | undefined {

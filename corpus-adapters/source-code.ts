@@ -34,7 +34,8 @@ function captureSource(text: string, language: Language): Capture {
     // Every file of a package names it; only the one that explains it declares it.
     .filter(({ kind, comment }) => kind !== "module" || explanations.has(comment))
     .map(({ name, kind, line, comment }): CodeSymbol => {
-      return { name, kind, line, commentLine: comment && explanations.has(comment) ? comment.startLine : line };
+      const { startLine = line, endLine = line } = comment && explanations.has(comment) ? comment : {};
+      return { name, kind, line, commentLine: startLine, commentEndLine: endLine };
     });
   const prose = [...explanations.values()];
   return {

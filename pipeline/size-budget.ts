@@ -10,8 +10,8 @@ const MAX_PAGE_BYTES = 7000;
 const PAGE_BYTES_STEP = 500;
 
 /** The rest is kept for the two front pages and for what dreams add. */
-const PLANNED_SHARE = 0.75;
-const FRONT_PAGE_SHARE = 0.1;
+const PLANNED_SHARE = 0.8;
+const FRONT_PAGE_SHARE = 0.08;
 const FRONT_PAGES = 2;
 
 export function wikiAllowance(textBytes: number, { maxSizePercent }: Settings): number {

@@ -1,71 +1,94 @@
+import { findLinks } from "./links.js";
 import { wikiLink } from "./markdown-text.js";
 import { NameFinder } from "./name-finder.js";
 import { isEverydayWord } from "./names.js";
-import { type Claim, mapEntries, type Page } from "./page.js";
+import { type Claim, claimsOf, mapEntries, type Page } from "./page.js";
 
 /** A page that mentions may link to. */
 export interface LinkTarget {
   page: string;
   names: string[];
+  /** The source that is all about it. */
+  home: string | undefined;
   /** The sources that are known to mean this page by its names. */
   sources: Set<string>;
   /** Other sources mean it too if their id starts with this. Absent for a name that has other meanings anywhere. */
   scope: string | undefined;
 }
 
+interface Mention {
+  start: number;
+  end: number;
+  label: string;
+  target: LinkTarget;
+}
+
 const MAX_LINKS_PER_CLAIM = 4;
-/** The parts of a claim that are not plain words: an escape, a wikilink or a code span. */
-const NOT_WORDS = /\\.|\[\[([^\]|]*)[^\]]*\]\]|(`+)(.+?)\2(?!`)/g;
+/** The parts of a claim that are not plain words: a label, an escape, a wikilink or a code span. */
+const NOT_WORDS = /^\*\*.+?\*\*|\\.|\[\[[^\]]*\]\]|(`+)(.+?)\1(?!`)/g;
 
 /** Turns the first mention of each other page into a link. */
 export class MentionLinker {
   readonly #finder = new NameFinder<LinkTarget>();
 
+  readonly #byHome: Map<string | undefined, LinkTarget>;
+
   constructor(targets: LinkTarget[]) {
+    this.#byHome = new Map(targets.map((target) => [target.home, target]));
     for (const target of targets) for (const name of target.names) this.#finder.add(name, target);
   }
 
   link(page: Page): Page {
-    const linked = new Set([page.name]);
+    const linked = new Set([
+      page.name,
+      ...claimsOf(page).flatMap(({ text }) => findLinks(text).map(({ target }) => target)),
+    ]);
     return mapEntries(page, (entry) => (entry.kind === "claim" ? this.#linkClaim(entry, linked) : entry));
   }
 
   #linkClaim(claim: Claim, linked: Set<string>): Claim {
     const source = claim.evidence[0]?.source ?? "";
     let text = "";
-    let links = 0;
-    const append = (original: string, label: string, targets: LinkTarget[], isCode: boolean): void => {
-      const target = meaningOf(label, targets, source, isCode);
-      // After "!" a link would embed its page.
-      const isLinkable = target && !linked.has(target.page) && links < MAX_LINKS_PER_CLAIM && !/[!\\[]$/.test(text);
-      text += isLinkable ? wikiLink(target.page, label) : original;
-      if (!isLinkable) return;
-      linked.add(target.page);
-      links++;
-    };
-    const appendWords = (words: string): void => {
-      let position = 0;
-      for (const { start, end, values } of this.#finder.find(words)) {
-        text += words.slice(position, start);
-        append(words.slice(start, end), words.slice(start, end), values, false);
-        position = end;
-      }
-      text += words.slice(position);
-    };
-
     let position = 0;
-    for (const { 0: original, 1: linkedPage, 3: code = "", index } of claim.text.matchAll(NOT_WORDS)) {
-      appendWords(claim.text.slice(position, index));
-      if (linkedPage) linked.add(linkedPage);
-      const label = code.replace(/^<(.*)>$/, "$1");
-      const whole = this.#finder
-        .find(label)
-        .find(({ start, end }) => start === 0 && label.slice(end).replace("()", "") === "");
-      append(original, label, whole?.values ?? [], true);
-      position = index + original.length;
+    let links = 0;
+    for (const { start, end, label, target } of this.#mentionsIn(claim.text, source)) {
+      // After "!" a link would embed its page.
+      if (linked.has(target.page) || /[!\\[]/.test(claim.text.charAt(start - 1))) continue;
+      text += claim.text.slice(position, start) + wikiLink(target.page, label);
+      position = end;
+      linked.add(target.page);
+      if (++links === MAX_LINKS_PER_CLAIM) break;
     }
-    appendWords(claim.text.slice(position));
-    return { ...claim, text };
+    return { ...claim, text: text + claim.text.slice(position) };
+  }
+
+  *#mentionsIn(markdown: string, source: string): Generator<Mention> {
+    let position = 0;
+    for (const { 0: whole, 2: code, index } of markdown.matchAll(NOT_WORDS)) {
+      yield* this.#mentionsInWords(markdown.slice(position, index), position, source);
+      position = index + whole.length;
+      if (code !== undefined) {
+        const label = code.replace(/^<(.*)>$/, "$1");
+        const match = this.#finder
+          .find(label)
+          .find(({ start, end }) => start === 0 && /^(?:\(\))?$/.test(label.slice(end)));
+        const target = match && meaningOf(label, match.values, source, true);
+        if (target) yield { start: index, end: position, label, target };
+      } else if (whole.startsWith("**")) {
+        // A label names the quoted source, so it leads to the topic that is at home there.
+        const target = this.#byHome.get(source);
+        if (target) yield { start: 2, end: position - 2, label: whole.slice(2, -2).replaceAll("\\", ""), target };
+      }
+    }
+    yield* this.#mentionsInWords(markdown.slice(position), position, source);
+  }
+
+  *#mentionsInWords(words: string, offset: number, source: string): Generator<Mention> {
+    for (const { start, end, values } of this.#finder.find(words)) {
+      const label = words.slice(start, end);
+      const target = meaningOf(label, values, source, false);
+      if (target) yield { start: offset + start, end: offset + end, label, target };
+    }
   }
 }
 

@@ -52,17 +52,24 @@ export function linksOf(page: Page): WikiLink[] {
 
 /**
  * Points each link of `page` at the page that `resolve` names. Where it names none, or the page itself,
- * a link in a claim becomes its label and a list item goes. So does a list item that repeats another.
+ * a link in a claim becomes its label and a list item goes. The same befalls one that repeats another.
  */
 export function repointLinks(page: Page, resolve: (link: WikiLink) => string | undefined): Page {
   const resolveOther = (link: WikiLink): string | undefined => {
     const target = resolve(link);
     return target === page.name ? undefined : target;
   };
+  const mentioned = new Set<string | undefined>();
+  const resolveOnce = (link: WikiLink): string | undefined => {
+    const target = resolveOther(link);
+    const isRepeat = mentioned.has(target);
+    mentioned.add(target);
+    return isRepeat ? undefined : target;
+  };
   const listed = new Set<string>();
   const repointed = mapEntries(page, (entry) => {
     if (entry.kind === "source") return entry;
-    if (entry.kind === "claim") return { ...entry, text: spliceLinks(entry.text, resolveOther) };
+    if (entry.kind === "claim") return { ...entry, text: spliceLinks(entry.text, resolveOnce) };
     const target = resolveOther({ target: entry.page, label: entry.label });
     if (target === undefined || listed.has(target)) return undefined;
     listed.add(target);
@@ -74,10 +81,14 @@ export function repointLinks(page: Page, resolve: (link: WikiLink) => string | u
 
 /** Edits by position, because stringifying the tree would corrupt the links and reflow everything else. */
 function spliceLinks(markdown: string, resolve: (link: WikiLink) => string | undefined): string {
-  return findLinks(markdown).reduceRight((text, link) => {
+  let text = "";
+  let position = 0;
+  for (const link of findLinks(markdown)) {
     const target = resolve(link);
-    if (target === link.target) return text;
-    const replacement = target === undefined ? escapeText(link.label) : wikiLink(target, link.label);
-    return text.slice(0, link.start) + replacement + text.slice(link.end);
-  }, markdown);
+    if (target === link.target) continue;
+    text += markdown.slice(position, link.start);
+    text += target === undefined ? escapeText(link.label) : wikiLink(target, link.label);
+    position = link.end;
+  }
+  return text + markdown.slice(position);
 }

@@ -1,4 +1,4 @@
-import { nameKey, spellingKey } from "./names.js";
+import { isWrittenAs, nameKey, spellingKey } from "./names.js";
 import { addToGroup } from "./ordering.js";
 
 export interface NameMatch<Value> {
@@ -18,12 +18,12 @@ const GLUED_AFTER = /^(?:[._/-]\w|::|_)/;
 
 /** Finds known names in running text, whatever their case, spacing or number. */
 export class NameFinder<Value> {
-  readonly #values = new Map<string, Value[]>();
+  readonly #entries = new Map<string, { name: string; value: Value }[]>();
   readonly #prefixes = new Set<string>();
 
   add(name: string, value: Value): this {
     const key = nameKey(name);
-    if (!this.#values.get(key)?.includes(value)) addToGroup(this.#values, key, value);
+    addToGroup(this.#entries, key, { name, value });
     for (let length = 1; length < key.length; length++) this.#prefixes.add(key.slice(0, length));
     return this;
   }
@@ -47,8 +47,10 @@ export class NameFinder<Value> {
     for (let index = first, unit = units[index]; unit; unit = units[++index]) {
       if (!GAP_WITHIN_NAME.test(text.slice(previousEnd, unit.start))) break;
       const phrase = text.slice(start, unit.end);
-      const values = this.#values.get(nameKey(phrase));
-      if (values && !GLUED_AFTER.test(text.slice(unit.end, unit.end + 2))) longest = { start, end: unit.end, values };
+      const entries = this.#entries.get(nameKey(phrase))?.filter(({ name }) => isWrittenAs(name, phrase)) ?? [];
+      if (entries.length > 0 && !GLUED_AFTER.test(text.slice(unit.end, unit.end + 2))) {
+        longest = { start, end: unit.end, values: [...new Set(entries.map(({ value }) => value))] };
+      }
       if (!this.#prefixes.has(spellingKey(phrase))) break;
       previousEnd = unit.end;
     }

@@ -53,7 +53,6 @@ const DETAILS = /\d+|[+#]|(?<=[\s-])(?:[a-z]|[ivx]{2,4})(?=$|[\s-])/g;
 export function toPageName(title: string): string {
   const words = title
     .normalize("NFKC")
-    .replace(/(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})/gu, " ")
     .toLowerCase()
     .replace(/(?<=[\p{L}+])\+/gu, " plus ")
     .replace(/(?<=\p{L})#/gu, " sharp ")
@@ -85,4 +84,9 @@ export class PageNamer {
     this.#taken.add(name);
     return name;
   }
+}
+
+/** An identifier such as `webContents` is not meant by the plain words "web contents". */
+export function isWrittenAs(name: string, written: string): boolean {
+  return !(/^\w*[a-z][A-Z_]\w*$/.test(name) && written.includes(" "));
 }

@@ -20,6 +20,10 @@ export interface Phrasebook {
   lines(start: number, end: number): string;
   discussedTogether(sources: number): string;
   namedIn(sources: number): string;
+  coveredIn(source: string): string;
+  from(title: string): string;
+  /** Between the items of a list. */
+  comma: string;
   areaSummary(sources: number, folder: string | undefined): string;
   including(names: string[]): string;
   wikiSummary(sources: number, topics: number): string;
@@ -48,6 +52,9 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     partOf: (link) => `Part of ${link}`,
     lines: (start, end) => (start === end ? `line ${start}` : `lines ${start}–${end}`),
     discussedTogether: (sources) => `discussed together in ${counted(sources, "source")}`,
+    coveredIn: (source) => `The subject of ${source}.`,
+    from: (title) => `From ${title}`,
+    comma: ", ",
     namedIn: (sources) => `Named in ${counted(sources, "source")}, none of which defines it.`,
     areaSummary: (sources, folder) => `${counted(sources, "source")}${folder ? ` in ${folder}/` : ""}.`,
     including: (names) => `Includes ${names.join(", ")}.`,
@@ -73,6 +80,9 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     partOf: (link) => `属于 ${link}`,
     lines: (start, end) => (start === end ? `第 ${start} 行` : `第 ${start}–${end} 行`),
     discussedTogether: (sources) => `在 ${sources} 个来源中一同出现`,
+    coveredIn: (source) => `${source} 的主题。`,
+    from: (title) => `来自《${title}》`,
+    comma: "、",
     namedIn: (sources) => `${sources} 个来源提到了它，但都没有给出定义。`,
     areaSummary: (sources, folder) => `${folder ? `${folder}/ 中的 ` : ""}${sources} 个来源。`,
     including: (names) => `包括${names.join("、")}。`,

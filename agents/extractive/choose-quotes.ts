@@ -1,7 +1,7 @@
 import { contentTerms, overlap } from "../../search/stop-words.js";
 import { bestFirst } from "../../wiki/ordering.js";
 import type { PlacedParagraph } from "./paragraphs.js";
-import { firstSentence, type Quote, quoteFrom, quoteText, summaryFrom, textOf } from "./quotes.js";
+import { firstSentence, type Quote, quoteFrom, quoteText } from "./quotes.js";
 import { readingLength, splitSentences } from "./sentences.js";
 import type { TopicNames } from "./topic-names.js";
 import { MEMBER_HEADING, OPENING_HEADING, SKIPPED_HEADING } from "./wording.js";
@@ -15,8 +15,8 @@ export interface Reading {
 
 const MAX_FROM_HOME = 12;
 const MAX_PER_SECTION = 3;
-const MAX_FROM_OTHERS = 8;
-const MAX_PER_OTHER_SOURCE = 2;
+const MAX_FROM_OTHERS = 10;
+const MAX_PER_OTHER_SOURCE = 3;
 
 /** Whether the headings above a paragraph let it be quoted elsewhere. */
 export function isPortable({ trail, symbol }: PlacedParagraph): boolean {
@@ -30,50 +30,11 @@ export function isInOpening({ trail }: PlacedParagraph): boolean {
   return trail.every(({ text }) => OPENING_HEADING.test(text));
 }
 
-/** The sentence that best says what the topic is: from its home if that will do, else from anywhere. */
-export function chooseLead(names: TopicNames, home: Reading | undefined, others: Reading[]): Quote | undefined {
-  const definitions = (readings: Reading[]): { quote: Quote; isStrong: boolean }[] =>
-    readings.flatMap(({ source, paragraphs }) =>
-      paragraphs.flatMap((paragraph) => definitionsIn(source, paragraph, names)),
-    );
-  const elsewhere = definitions(others).find(({ isStrong }) => isStrong)?.quote;
-  if (!home) return elsewhere;
-
-  const { source } = home;
-  const paragraphs = home.paragraphs.filter(({ kind }) => kind !== "item");
-  const top = paragraphs.filter((paragraph, index) => index < 3 || (index < 8 && isInOpening(paragraph)));
-  const atTop = definitions([{ ...home, paragraphs: top }]);
-  const [first] = paragraphs;
-  const summary = first && isInOpening(first) ? summaryFrom(source, first) : undefined;
-  const quotes = top.filter(({ kind }) => kind === "body").flatMap((paragraph) => quoteFrom(source, paragraph) ?? []);
-  return (
-    atTop.find(({ isStrong }) => isStrong)?.quote ??
-    (first?.kind === "aside" || first?.symbol ? summary : undefined) ??
-    definitions([home]).find(({ isStrong }) => isStrong)?.quote ??
-    elsewhere ??
-    atTop[0]?.quote ??
-    summary ??
-    quotes.find((quote) => names.isIn(quoteText(quote))) ??
-    quotes[0]
-  );
-}
-
-function definitionsIn(
-  source: string,
-  paragraph: PlacedParagraph,
-  names: TopicNames,
-): { quote: Quote; isStrong: boolean }[] {
-  return splitSentences(paragraph.prose).flatMap((sentence, index) => {
-    const definition = names.definitionIn(textOf(paragraph.prose, sentence));
-    const quote = definition && quoteFrom(source, paragraph, index);
-    return definition && quote ? [{ quote, isStrong: definition.isStrong }] : [];
-  });
-}
-
 /** Remembers what a page already says, and admits only what adds to it. */
 export class Novelty {
   readonly #names: TopicNames;
   readonly #said: { quote: Quote; terms: Set<string>; openingTerms: Set<string> }[] = [];
+  #hasDefinition = false;
 
   constructor(names: TopicNames) {
     this.#names = names;
@@ -92,8 +53,9 @@ export class Novelty {
         firstSentence(said.quote) === firstSentence(quote),
     );
     // Paraphrases share too few words for an overlap test, so a second definition is known by its form.
-    const isRedefinition = this.#said.length > 0 && this.#names.definitionIn(firstSentence(quote))?.isStrong;
-    if (isRepeat || isRedefinition) return false;
+    const isDefinition = this.#names.definitionIn(firstSentence(quote))?.isStrong === true;
+    if (isRepeat || (isDefinition && this.#hasDefinition)) return false;
+    this.#hasDefinition ||= isDefinition;
     this.#said.push({ quote, terms, openingTerms });
     return true;
   }
@@ -131,7 +93,9 @@ export function chooseFromOthers(readings: Reading[], names: TopicNames, novelty
   );
   const chosen = new Map<string, Quote[]>();
   let count = 0;
-  for (const { quote } of bestFirst(candidates, ({ worth }) => worth)) {
+  for (const { quote, worth } of bestFirst(candidates, (candidate) => candidate.worth)) {
+    // A passing mention is only worth having on a page that has little else.
+    if (worth < 0.6 && count >= 3) break;
     const fromSource = chosen.get(quote.source) ?? [];
     if (count >= MAX_FROM_OTHERS || fromSource.length >= MAX_PER_OTHER_SOURCE || !novelty.admit(quote)) continue;
     chosen.set(quote.source, [...fromSource, quote]);

@@ -2,6 +2,7 @@ import { isEverydayWord } from "../../wiki/names.js";
 import { bestFirst, groupBy } from "../../wiki/ordering.js";
 import { folderDistance, type MappedSource } from "./corpus-map.js";
 import { type Candidate, homeStrength } from "./topic-candidates.js";
+import { NOT_A_NOUN } from "./wording.js";
 
 export interface Topic extends Candidate {
   identity: string;
@@ -64,7 +65,7 @@ function supportFor(candidate: Candidate, mentions: Map<MappedSource, number>): 
   };
   for (const source of new Set(alsoAbout)) add(source, 1.5);
   for (const source of new Set(mentionedBy)) add(source, 1);
-  for (const source of linksTo(candidate)) add(source, source.isCode ? 0.3 : 0.8);
+  for (const source of linksTo(candidate)) add(source, source.isCode ? 0.3 : 0.5);
   for (const [source, passages] of mentions) add(source, 0.3 * Math.min(passages, 4));
   return support;
 }
@@ -87,7 +88,8 @@ function scoreOf(candidate: Candidate, support: Map<MappedSource, number>): numb
 function strengthOf({ home, names }: Candidate): number {
   if (!home) return 0.3;
   const { role } = home.subject;
-  return homeStrength(home) * (isEverydayWord(names[0]) && role !== "title" ? 0.7 : 1);
+  const isVague = isEverydayWord(names[0]) && role !== "title";
+  return homeStrength(home) * (isVague ? 0.7 : 1) * (NOT_A_NOUN.test(names[0]) ? 0.6 : 1);
 }
 
 /** For each topic, the others that the same sources speak of, with how many sources do. */

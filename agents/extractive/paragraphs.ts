@@ -39,7 +39,9 @@ export function* paragraphsOf(
     const start = offsetOfLine(paragraph.startLine);
     const raw = text.slice(start, Math.min(offsetOfLine(paragraph.endLine + 1) - 1, start + MAX_PARAGRAPH_LENGTH));
     if (isWanted(paragraph, raw)) {
-      const symbol = symbols.find((it) => it.commentLine <= paragraph.startLine && paragraph.endLine <= it.line);
+      const symbol = symbols.find(
+        (it) => it.commentLine <= paragraph.startLine && paragraph.endLine <= it.commentEndLine,
+      );
       yield { ...paragraph, raw, prose: readProse(raw, markup), trail, position, symbol };
     }
     position++;

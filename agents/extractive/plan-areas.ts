@@ -28,6 +28,9 @@ export interface AreaOptions {
   remainderTitle: string;
 }
 
+/** The identity of the area for the sources that no other area claims. */
+export const REMAINDER = "remainder";
+
 const MAX_TOP_AREAS = 40;
 const MAX_INNER_AREAS = 14;
 const MAX_DEPTH = 4;
@@ -37,7 +40,7 @@ const MIN_HEAP = { sources: 30, share: 0.4 };
 /** Areas follow folders where those mean something, and clusters of related sources where they do not. */
 export function planAreas(sources: MappedSource[], snapshot: Snapshot, options: AreaOptions): Area[] {
   const byFolder = chooseFolders(heartOf(folderTree(sources)), options.maxAreas - 1);
-  const remainder = plainArea("rest", byFolder.size > 0 ? options.remainderTitle : options.wikiTitle, undefined, []);
+  const remainder = plainArea(REMAINDER, byFolder.size > 0 ? options.remainderTitle : options.wikiTitle, undefined, []);
   for (const source of sources) (innermostArea(source.id, byFolder) ?? remainder).sources.push(source);
   remainder.introduction = introductionAmong(remainder.sources.filter(({ id }) => !id.includes("/")));
 
@@ -94,7 +97,7 @@ function folderArea(folder: Folder, parent: Area | undefined): Area {
   const qualified = [parent, region].flatMap((above) => (above ? [`${above.nameChoices[0]} ${label}`] : []));
   return {
     identity: `folder:${folder.path}`,
-    title: isTelling ? ownTitle : label,
+    title: isTelling ? ownTitle : asTitle(label),
     nameChoices: [label, ...qualified, `${label} area`],
     root: folder.path,
     folder: heart.count === folder.count ? heart.path : folder.path,
@@ -102,6 +105,13 @@ function folderArea(folder: Folder, parent: Area | undefined): Area {
     parent,
     sources: [],
   };
+}
+
+/** A folder named in plain words reads as words. Any other name, like `linux-6.1`, stays as it is. */
+function asTitle(folderName: string): string {
+  if (/^(?:api|cli|faq|sdk|ui)$/.test(folderName)) return folderName.toUpperCase();
+  if (!/^[a-z]{4,}(?:[-_][a-z]{2,})*$/.test(folderName)) return folderName;
+  return folderName.charAt(0).toUpperCase() + folderName.slice(1).replace(/[-_]/g, " ");
 }
 
 function plainArea(identity: string, title: string, parent: Area | undefined, sources: MappedSource[]): Area {

@@ -11,7 +11,7 @@ import type { AreaBrief, TopicBrief } from "../tasks.js";
 import { areaBrief } from "./area-brief.js";
 import { assess, chooseTopics, linksTo, relatedTopics, type Topic, type TopicContext } from "./choose-topics.js";
 import { type MappedSource, mapCorpus, weightOf } from "./corpus-map.js";
-import { type Area, planAreas, topAreaOf } from "./plan-areas.js";
+import { type Area, planAreas, REMAINDER, topAreaOf } from "./plan-areas.js";
 import { candidatesWithHomes, homelessCandidate, recurringNames } from "./topic-candidates.js";
 
 export interface PlanLimits {
@@ -81,8 +81,14 @@ export function planWiki(request: PlanRequest): Plan {
     note,
   });
   const areaOfTopic = ({ home, witnesses }: Topic): Area | undefined => {
-    const source = home?.source ?? witnesses[0];
-    return source && areaOf.get(source);
+    const homeArea = home && areaOf.get(home.source);
+    if (homeArea && (home.subject.role === "title" || homeArea.identity !== REMAINDER)) return homeArea;
+    // A term from a glossary at the top of the corpus belongs where it is used.
+    const [commonest] = bestFirst(
+      groupBy(witnesses.slice(0, MAX_SOURCES_READ), (source) => areaOf.get(source)),
+      ([, { length }]) => length,
+    );
+    return commonest?.[0] ?? homeArea;
   };
   const parentAt = (area: Area | undefined): TopicBrief["parent"] =>
     area && { page: names.get(area) ?? "", label: area.title };
@@ -186,7 +192,13 @@ function evidenceFor(topic: Topic): Pick<TopicBrief, "names" | "home" | "sources
 function linkTarget(topic: Topic, page: string): LinkTarget {
   const { names, home, mentionedBy, isNamesake, region } = topic;
   const sources = new Set([...(home ? [home.source] : []), ...mentionedBy, ...linksTo(topic)].map(({ id }) => id));
-  return { page, names, sources, scope: isNamesake ? undefined : region };
+  return {
+    page,
+    names,
+    home: home?.subject.role === "title" ? home.source.id : undefined,
+    sources,
+    scope: isNamesake ? undefined : region,
+  };
 }
 
 /** Namesakes get a qualifier: their own, else their region, else their folder. */

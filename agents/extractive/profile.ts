@@ -69,16 +69,16 @@ function titleSubjects({ title, markup }: Capture, openings: Opening[]): Subject
   const untitled = { name: first.definition?.isStrong ? first.definition.subject : "", aliases: [] };
   const named = title === undefined ? untitled : nameInTitle(title);
   if (!named || (title !== undefined && SKIPPED_HEADING.test(title))) return [];
-  const isDefined = atTop.some((opening) => defines(opening, named.name) || opening.paragraph.kind === "aside");
+  const isDefined = atTop.some((opening) => defines(opening, named.name) || opening.paragraph.kind === "quote");
   return [{ ...named, role: "title", startLine: 1, endLine: END_OF_DOCUMENT, isDefined, opening: fingerprint(first) }];
 }
 
 function symbolSubjects({ symbols }: Capture, openings: Opening[]): Subject[] {
   return symbols.flatMap((symbol): Subject[] => {
-    const { name, kind, line, commentLine } = symbol;
+    const { name, kind, commentLine, commentEndLine } = symbol;
     const comment = openings.find(({ paragraph }) => paragraph.symbol === symbol);
     if (kind === "function" || !comment || !isUsableName(name)) return [];
-    const range = { startLine: commentLine, endLine: line };
+    const range = { startLine: commentLine, endLine: commentEndLine };
     return [{ name, role: "symbol", ...range, isDefined: true, aliases: [], opening: fingerprint(comment) }];
   });
 }

@@ -43,7 +43,7 @@ export function summaryFrom(source: string, paragraph: PlacedParagraph): Quote |
   );
   const isSummary =
     readingLength(text) >= 16 &&
-    /[\p{L}\p{N}.。)]$/u.test(text) &&
+    (paragraph.kind === "quote" || paragraph.symbol ? /[\p{L}\p{N}.。)]$/u : /[.。]$/).test(text) &&
     !/^(?:note|warning|tip|caution|important|deprecated|new in|added in|since)\b|^[\w ]{1,16}:|^注意/i.test(text) &&
     !LEANS_ON_PREVIOUS.test(judged) &&
     isClean(paragraph.prose, opening);

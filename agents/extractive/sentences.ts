@@ -35,7 +35,7 @@ function endsSentence(text: string, marks: Mark[], start: number, end: number): 
   return !/\p{Ll}/u.test(text[end + 1] ?? "") || isMarked(marks, "code", { start: end + 1, end: end + 2 });
 }
 
-export function isMarked(marks: Mark[], kind: Mark["kind"], { start, end }: Span): boolean {
+function isMarked(marks: Mark[], kind: Mark["kind"], { start, end }: Span): boolean {
   return marks.some((mark) => mark.kind === kind && mark.start <= start && end <= mark.end);
 }
 

@@ -1,8 +1,8 @@
 import type { Prose } from "../../corpus-adapters/prose.js";
-import { NameFinder } from "../../wiki/name-finder.js";
+import { NameFinder, type NameMatch } from "../../wiki/name-finder.js";
 import { isEverydayWord, nameKey, spellingKey } from "../../wiki/names.js";
 import { type Definition, definitionIn } from "./definitions.js";
-import { isMarked, type Span } from "./sentences.js";
+import type { Span } from "./sentences.js";
 
 /** Recognises one topic in prose. */
 export class TopicNames {
@@ -23,41 +23,21 @@ export class TopicNames {
     return this.#stems.some((stem) => packed.includes(stem));
   }
 
+  /** Whether the text is one of its names, perhaps with a gloss in brackets. */
   isExactly(text: string): boolean {
-    return this.#keys.has(nameKey(text));
+    return this.#keys.has(nameKey(text.replace(/ ?[(（].*[)）]$/, "")));
   }
 
   isIn(text: string): boolean {
     return this.#finder.find(text).length > 0;
   }
 
-  /**
-   * Where the sentence first names the topic unmistakably, counted from its start.
-   * An everyday word counts only as code, as a link, or with a capital that the sentence did not give it.
-   */
+  /** Where the sentence first names the topic unmistakably, counted from its start. */
   firstSureMention(prose: Prose, sentence: Span): number | undefined {
     const text = prose.text.slice(sentence.start, sentence.end);
-    return this.#finder.find(text).find(({ start, end, values }) => {
-      const span = { start: sentence.start + start, end: sentence.start + end };
-      const written = text.slice(start, end);
-      const isAcronymMisread = values.every((name) => /^[A-Z]+$/.test(name)) && !/^[A-Z]+s?$/.test(written);
-      if (!values.every(isEverydayWord) && !isAcronymMisread) return true;
-      const isWholeMark = prose.marks.some(
-        (mark) =>
-          mark.kind !== "emphasis" &&
-          mark.kind !== "strong" &&
-          mark.start >= span.start - 1 &&
-          mark.end <= span.end + 2 &&
-          mark.end > span.start,
-      );
-      const isProperNoun =
-        values.includes(written) &&
-        /^\p{Lu}/u.test(written) &&
-        start > 0 &&
-        !isMarked(prose.marks, "code", span) &&
-        !/(?<!^)\b\p{Lu}\w* $/u.test(text.slice(0, start)) &&
-        !/^ \p{Lu}/u.test(text.slice(end));
-      return isWholeMark || isProperNoun;
+    return this.#finder.find(text).find((match) => {
+      const span = { start: sentence.start + match.start, end: sentence.start + match.end };
+      return !isAmbiguous(text, match) || isSetApart(prose, span) || isProperNoun(text, match);
     })?.start;
   }
 
@@ -66,4 +46,28 @@ export class TopicNames {
     const definition = definitionIn(sentence);
     return definition && this.isExactly(definition.subject) ? definition : undefined;
   }
+}
+
+/** An everyday word, or an acronym in lower case, may well mean something else. */
+function isAmbiguous(text: string, { start, end, values: names }: NameMatch<string>): boolean {
+  const isInCapitals = /^[A-Z]+s?$/.test(text.slice(start, end));
+  return names.every((name) => isEverydayWord(name) || (/^[A-Z]+$/.test(name) && !isInCapitals));
+}
+
+/** It is all of a code span or a link, give or take the brackets of `<tag>` or `call()`. */
+function isSetApart({ marks }: Prose, { start, end }: Span): boolean {
+  return marks.some(
+    (mark) =>
+      (mark.kind === "code" || mark.kind === "link") &&
+      mark.start >= start - 1 &&
+      mark.end > start &&
+      mark.end <= end + 2,
+  );
+}
+
+/** It has a capital that neither the sentence nor a longer name gave it. */
+function isProperNoun(text: string, { start, end, values: names }: NameMatch<string>): boolean {
+  const written = text.slice(start, end);
+  const isInLongerName = /(?<!^)\b\p{Lu}\w* $/u.test(text.slice(0, start)) || /^ \p{Lu}/u.test(text.slice(end));
+  return start > 0 && /^\p{Lu}/u.test(written) && names.includes(written) && !isInLongerName;
 }

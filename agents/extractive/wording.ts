@@ -13,7 +13,7 @@ const LEANING_OPENERS = anyOf(`it|its|it's|they|their|them|he|she|his|her|this|t
   afterwards?|after that|once done|for example|for instance|e\\.g|i\\.e|in other words|in particular|specifically|
   in contrast|by contrast|on the other hand|in fact|indeed|of course|unfortunately|fortunately|luckily|yes|no,|
   see|refer|read|check out|please|learn|click|try|consider|suppose|imagine|say|assume|assuming|notice|
-  for more|for further|for details|more information|to learn|to do so|to do this|doing so|if so|if not|
+  as an?(?: \\w+)? example|for more|for information|for further|for details|more information|to learn|to do so|to do this|doing so|if so|if not|
   emitted|fired|called|returns?|throws|defaults?|example|todo|fixme|xxx|hey|hi|hello|thanks|thank you|sure|okay|ok`);
 
 /** A sentence that opens like this leans on the one before it, or addresses the reader. */
@@ -28,7 +28,7 @@ const PLACES = anyOf(`guide|page|document|documentation|section|chapter|tutorial
 
 /** A sentence with one of these needs its surroundings, wherever it stands in a quote. */
 export const POINTS_ELSEWHERE = new RegExp(
-  `\\b(?:above|below|here|aforementioned|the following|as follows|the previous|the preceding|the next (?:section|step|part|chapter)|earlier|later (?:on|in)|so far|(?:this|these|that) ${PLACES}s?|we(?:'ll| will| are going| have| need| can| want)|you(?:'ll| will) (?:learn|see)|let's|see (?:the|also|section|chapter)|for (?:more|further|full) (?:information|details?|info)|for details|(?:learn|read) more|check out|refer to the|take a look|this is how|like (?:this|so))\\b|` +
+  `\\b(?:above|below|here|aforementioned|the following|as follows|the previous|the preceding|the next (?:section|step|part|chapter)|earlier|later (?:on|in)|so far|(?:this|these|that) ${PLACES}s?|we(?:'ll|'ve|'re| (?!(?:\\w+ly )?(?:recommend|suggest|advise|call|define)))|following along|you(?:'ll| will) (?:learn|see)|let's|see (?:the|also|section|chapter)|for (?:more|further|full) (?:information|details?|info)|for details|(?:learn|read) more|check out|refer to the|take a look|this is how|like (?:this|so))\\b|` +
     "上[面述文例图]|下[面述文例图表]|以[上下]|如[上下]|前[面文]|后[面文续]|之前的|稍后|这里|此处|本[章节文页篇]|[这该此]一?[章节]|章节|[这该此]个?(?:例子|示例|方法|函数|选项|问题)|我们(?:将|会|已经|来)|参[见考阅]|详见|请[查看阅移]|了解更多|更多(?:细节|信息|详情)|演练场",
   "i",
 );
@@ -87,3 +87,7 @@ export const GENERIC_FOLDER =
 /** Paths whose files exercise, bundle or accompany the corpus rather than explain it. */
 export const SIDE_PATH =
   /(?:^|\/)(?:tests?|testsuite|testing|testdata|selftests|__tests__|spec|fixtures?|vendor|third[_-]?party|generated|class-use|translations|_sources|_static|licenses?|changelogs?|releases|relnotes)\/|(?:^|[/._-])(?:tests?|spec)\.(?!md|rst|html)\w+$|(?:^|\/)(?:licen[cs]e|copying|copyright|change-?log|news|authors)[^/]*$/i;
+
+/** A title of this shape announces a task or a mixed bag, and prose never uses it as a name. */
+export const NOT_A_NOUN =
+  /^[A-Z][a-z]+ing (?:an?|the|your|and|to|with|\w+s)\b|\b(?:and|in|with|on|for|to|FAQ)\b|[&与和]|一个|常见问|搭配/;
