@@ -26,6 +26,8 @@ export interface TopicBrief extends PageBrief {
   sources: Source[];
   /** For a name without a home: how many sources speak of it. */
   sourceCount: number | undefined;
+  /** For a topic in code: the files that import or name it. */
+  users: string[];
   related: PagePointer[];
   /** Other pages asked for it by linking to it; the planner did not. */
   isWanted: boolean;

@@ -31,8 +31,8 @@ export class CoordinationLog {
       const last = this.lastSeq();
       const seq = last + 1;
       const json = JSON.stringify({ seq, at: new Date().toISOString(), actor, ...event });
-      change?.(seq);
       this.#entries.putSync(seq, { json, seal: sealOf(this.#entries.get(last)?.seal, json) });
+      change?.(seq);
       return seq;
     });
   }

@@ -56,7 +56,7 @@ export async function coordinate(options: BuildOptions, startExecutor: () => Exe
   };
   try {
     if (!firstCreated) keep(lockWiki(wikiFolder));
-    const scan = scanOrRefuse(roots, settings, wikiFolder, report);
+    const scan = scanOrRefuse(roots, settings, wikiFolder);
     prepareStoreFolder(wikiFolder);
     if (firstCreated) keep(lockWiki(wikiFolder));
 
@@ -122,17 +122,9 @@ class EmptyCorpus extends DreamwikiError {
   }
 }
 
-function scanOrRefuse(
-  roots: CorpusRoot[],
-  { include, exclude }: Settings,
-  wikiFolder: string,
-  report: Run["report"],
-): Scan {
+function scanOrRefuse(roots: CorpusRoot[], { include, exclude }: Settings, wikiFolder: string): Scan {
   const scan = scanCorpus(roots, { include, exclude, wikiFolder });
-  if (scan.files.length > 0) {
-    report(stageStarted("scan"));
-    return scan;
-  }
+  if (scan.files.length > 0) return scan;
   const [first] = scan.skipped;
   const hint = scan.ignored > 0 ? ` (${scan.ignored} left out by --include, --exclude or .gitignore)` : "";
   const where = roots.map((root) => root.path).join(", ");

@@ -13,7 +13,7 @@ export async function ingest(run: Run, scan: Scan): Promise<void> {
 
   const total = bytesOf(files);
   let done = 0;
-  run.report({ stage: "ingest", done, total, unit: "bytes" });
+  if (total > 0) run.report({ stage: "ingest", done, total, unit: "bytes" });
   await dispatch(run, splitIntoShards(files), async (shard, worker) => {
     commitShard(run, worker, shard, await run.executor.run({ kind: "ingest", input: shard }));
     done += bytesOf(shard);

@@ -7,7 +7,7 @@ export const COORDINATOR = "coordinator";
 
 /** How far a stage has come. `total` is 0 for a stage that cannot be measured. */
 export interface Progress {
-  stage: "scan" | "ingest" | "plan" | "write" | "dream" | "publish";
+  stage: "ingest" | "plan" | "write" | "dream" | "publish";
   done: number;
   total: number;
   unit: "bytes" | "pages";

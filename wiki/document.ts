@@ -42,6 +42,8 @@ export interface Subject {
   /** The part of the document that is about it. */
   startLine: number;
   endLine: number;
+  /** How much running prose that part holds, in characters. */
+  proseLength: number;
   /** Whether a sentence there says what it is. */
   isDefined: boolean;
   aliases: string[];

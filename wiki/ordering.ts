@@ -33,3 +33,12 @@ export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
   }
   return [...firsts.values()];
 }
+
+/** The most frequent item; of several, the first. */
+export function commonest<Item>(items: Iterable<Item>): Item | undefined {
+  const [first] = bestFirst(
+    groupBy(items, (item) => item),
+    ([, { length }]) => length,
+  );
+  return first?.[0];
+}

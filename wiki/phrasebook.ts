@@ -7,12 +7,14 @@ export interface Phrasebook {
   related: string;
   details: string;
   elsewhere: string;
+  usedIn: string;
   suggested: string;
   areas: string;
   topics: string;
   mainTopics: string;
   sources: string;
   keySources: string;
+  topLevel: string;
   otherSources: string;
   goingFurther: string;
   fullIndex: string;
@@ -20,7 +22,8 @@ export interface Phrasebook {
   lines(start: number, end: number): string;
   discussedTogether(sources: number): string;
   namedIn(sources: number): string;
-  coveredIn(source: string): string;
+  coveredIn(source: string, contents: string): string;
+  byOneSource(definition: string): string;
   from(title: string): string;
   /** Between the items of a list. */
   comma: string;
@@ -40,19 +43,22 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     related: "Related",
     details: "Details",
     elsewhere: "In other sources",
+    usedIn: "Used in",
     suggested: "Further findings",
     areas: "Areas",
     topics: "Topics",
     mainTopics: "Main topics",
     sources: "Sources",
     keySources: "Key sources",
+    topLevel: "Top-level files",
     otherSources: "Other sources",
     goingFurther: "Going further",
     fullIndex: "every area, and more topics",
     partOf: (link) => `Part of ${link}`,
     lines: (start, end) => (start === end ? `line ${start}` : `lines ${start}–${end}`),
     discussedTogether: (sources) => `discussed together in ${counted(sources, "source")}`,
-    coveredIn: (source) => `The subject of ${source}.`,
+    coveredIn: (source, contents) => `Covered in ${source}${contents ? `: ${contents}` : "."}`,
+    byOneSource: (definition) => `In one source, ${definition}`,
     from: (title) => `From ${title}`,
     comma: ", ",
     namedIn: (sources) => `Named in ${counted(sources, "source")}, none of which defines it.`,
@@ -68,19 +74,22 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     related: "相关主题",
     details: "详情",
     elsewhere: "其他来源的说明",
+    usedIn: "使用位置",
     suggested: "补充",
     areas: "分区",
     topics: "主题",
     mainTopics: "主要主题",
     sources: "来源",
     keySources: "主要来源",
+    topLevel: "顶层文件",
     otherSources: "其他来源",
     goingFurther: "更多",
     fullIndex: "全部分区和更多主题",
     partOf: (link) => `属于 ${link}`,
     lines: (start, end) => (start === end ? `第 ${start} 行` : `第 ${start}–${end} 行`),
     discussedTogether: (sources) => `在 ${sources} 个来源中一同出现`,
-    coveredIn: (source) => `${source} 的主题。`,
+    coveredIn: (source, contents) => `见 ${source}${contents ? `：${contents}` : "。"}`,
+    byOneSource: (definition) => `在其中一个来源中，${definition}`,
     from: (title) => `来自《${title}》`,
     comma: "、",
     namedIn: (sources) => `${sources} 个来源提到了它，但都没有给出定义。`,

@@ -1,6 +1,6 @@
 import { bestFirst } from "../../wiki/ordering.js";
 import { isInOpening, type Reading } from "./choose-quotes.js";
-import { firstSentence, type Quote, quoteFrom, summaryFrom, textOf } from "./quotes.js";
+import { firstSentence, type Quote, quoteFrom, quoteText, summaryFrom, textOf } from "./quotes.js";
 import { splitSentences } from "./sentences.js";
 import type { TopicNames } from "./topic-names.js";
 
@@ -9,7 +9,7 @@ const TOP_PARAGRAPHS = 4;
 
 /**
  * What opens a page: the summary line under the home's title, the sentence that defines the topic, or both.
- * Failing those, a sentence that at least has the topic in it. It is better to have no lead than a stray one.
+ * Failing those, the home's own opening. It is better to have no lead than a stray one.
  */
 export function chooseLead(names: TopicNames, home: Reading | undefined, others: Reading[]): Quote[] {
   const elsewhere = definitionsIn(others, names);
@@ -21,13 +21,13 @@ export function chooseLead(names: TopicNames, home: Reading | undefined, others:
   const atTop = definitionsIn([{ ...home, paragraphs: top }], names);
   const atHome = definitionsIn([{ ...home, paragraphs }], names);
   const [first] = paragraphs;
-  const summary = first && isInOpening(first) ? summaryFrom(source, first) : undefined;
-  const isSummaryByForm = first?.kind === "quote" || first?.symbol !== undefined;
+  const isSummaryByForm = first?.kind === "quote" || home.opensWithDocComment === true;
+  const summary = first && isInOpening(first) ? summaryFrom(source, first, isSummaryByForm) : undefined;
   if (summary && isSummaryByForm) return [summary, ...atTop.strong.slice(0, 1)];
 
-  const naming = paragraphs.flatMap((paragraph) => {
+  const naming = top.flatMap((paragraph) => {
     const quote = quoteFrom(source, paragraph);
-    return quote && names.isIn(firstSentence(quote)) ? [quote] : [];
+    return quote && names.isIn(quoteText(quote)) ? [quote] : [];
   });
   return [
     ...atTop.strong,
@@ -36,10 +36,10 @@ export function chooseLead(names: TopicNames, home: Reading | undefined, others:
     ...atTop.weak,
     ...(summary && (names.isIn(firstSentence(summary)) || /^this /i.test(firstSentence(summary))) ? [summary] : []),
     ...elsewhere.ownSections,
-    ...naming.filter(({ paragraph }) => top.includes(paragraph)),
+    ...naming,
     ...(summary ? [summary] : []),
     ...atHome.weak,
-    ...naming,
+    ...top.flatMap((paragraph) => (paragraph.position === 0 && quoteFrom(source, paragraph)) || []),
   ].slice(0, 1);
 }
 

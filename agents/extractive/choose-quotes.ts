@@ -11,6 +11,8 @@ export interface Reading {
   source: string;
   title: string | undefined;
   paragraphs: PlacedParagraph[];
+  /** Whether the first of them introduces a file or a declaration of code. */
+  opensWithDocComment?: boolean;
 }
 
 const MAX_FROM_HOME = 12;
@@ -19,10 +21,10 @@ const MAX_FROM_OTHERS = 10;
 const MAX_PER_OTHER_SOURCE = 3;
 
 /** Whether the headings above a paragraph let it be quoted elsewhere. */
-export function isPortable({ trail, symbol }: PlacedParagraph): boolean {
-  return (
-    symbol?.kind !== "function" && !trail.some(({ text }) => SKIPPED_HEADING.test(text) || MEMBER_HEADING.test(text))
-  );
+export function isPortable({ trail, symbol, prose }: PlacedParagraph): boolean {
+  // A function's comment has no subject elsewhere, unless it opens with the function's name.
+  if (symbol?.kind === "function" && !prose.text.startsWith(`${symbol.name} `)) return false;
+  return !trail.some(({ text }) => SKIPPED_HEADING.test(text) || MEMBER_HEADING.test(text));
 }
 
 /** Whether a paragraph of the home source stands before its first real section. */
@@ -53,7 +55,8 @@ export class Novelty {
         firstSentence(said.quote) === firstSentence(quote),
     );
     // Paraphrases share too few words for an overlap test, so a second definition is known by its form.
-    const isDefinition = this.#names.definitionIn(firstSentence(quote))?.isStrong === true;
+    const definition = this.#names.definitionIn(firstSentence(quote));
+    const isDefinition = definition?.isStrong === true && !definition.isStipulated;
     if (isRepeat || (isDefinition && this.#hasDefinition)) return false;
     this.#hasDefinition ||= isDefinition;
     this.#said.push({ quote, terms, openingTerms });
@@ -68,7 +71,7 @@ export function chooseFromHome({ source, paragraphs }: Reading, names: TopicName
     const naming = names.isIn(firstSentence(quote)) ? 1.5 : Number(names.isIn(quoteText(quote)));
     const prominence = isInOpening(quote.paragraph)
       ? 2.5 - 0.4 * position
-      : (position === 0 ? 2.4 : 0.4) - 0.5 * trail.length;
+      : (position === 0 ? 2.4 : 1.5 / position) - 0.5 * trail.length;
     return naming + prominence + Math.min(1, readingLength(quoteText(quote)) / 250) - (kind === "body" ? 0 : 1.2);
   };
   const quotes = paragraphs.flatMap((paragraph) => quoteFrom(source, paragraph) ?? []);

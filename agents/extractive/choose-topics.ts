@@ -26,18 +26,19 @@ const FEW_TOPICS = 8;
 
 /** The best `count` candidates: those with a clear home, that many other sources speak of. */
 export function chooseTopics(candidates: Candidate[], count: number, context: TopicContext): Topic[] {
-  const shortlist = bestFirst(
-    candidates,
-    (candidate) => scoreOf(candidate, supportFor(candidate, new Map())) + 0.1 * strengthOf(candidate),
-  ).slice(0, Math.max(SHORTLIST_FACTOR * count, Math.min(MIN_SHORTLIST, 8 * count)));
+  const shortlist = bestFirst(candidates, (candidate) => scoreOf(candidate, supportFor(candidate, new Map()))).slice(
+    0,
+    Math.max(SHORTLIST_FACTOR * count, Math.min(MIN_SHORTLIST, 8 * count)),
+  );
   const topics = bestFirst(
     shortlist.map((candidate) => assess(candidate, context)),
     ({ score }) => score,
   );
   const joined = topics.filter(({ witnesses }) => witnesses.length > 0);
   const solitary = topics.filter(({ witnesses, home }) => witnesses.length === 0 && home?.subject.role !== "term");
-  const solitaryPlaces = joined.length < 3 ? FEW_TOPICS : joined.length / 4;
-  return [...joined, ...bestFirst(solitary, strengthOf).slice(0, solitaryPlaces)].slice(0, count);
+  const solitaryPlaces = joined.length < 3 ? FEW_TOPICS : Math.min(joined.length, count) / 4;
+  const admitted = new Set([...joined, ...solitary.slice(0, solitaryPlaces)]);
+  return topics.filter((topic) => admitted.has(topic)).slice(0, count);
 }
 
 export function assess(candidate: Candidate, context: TopicContext): Topic {
@@ -66,7 +67,7 @@ function supportFor(candidate: Candidate, mentions: Map<MappedSource, number>): 
   for (const source of new Set(alsoAbout)) add(source, 1.5);
   for (const source of new Set(mentionedBy)) add(source, 1);
   for (const source of linksTo(candidate)) add(source, source.isCode ? 0.3 : 0.5);
-  for (const [source, passages] of mentions) add(source, 0.3 * Math.min(passages, 4));
+  for (const [source, passages] of mentions) add(source, (source.isCode ? 0.1 : 0.3) * Math.min(passages, 4));
   return support;
 }
 
@@ -82,14 +83,16 @@ export function linksTo({ home }: Candidate): MappedSource[] {
 function scoreOf(candidate: Candidate, support: Map<MappedSource, number>): number {
   const total = [...support.values()].reduce((sum, weight) => sum + Math.min(weight, 2), 0);
   // Past a few dozen sources, a name is more likely to be common than important.
-  return strengthOf(candidate) * Math.log2(1 + Math.min(total, 40) + Math.log2(1 + total));
+  return strengthOf(candidate) * Math.log2(2 + Math.min(total, 40) + Math.log2(1 + total));
 }
 
-function strengthOf({ home, names }: Candidate): number {
+function strengthOf({ home, names, isKindOfDocument }: Candidate): number {
   if (!home) return 0.3;
   const { role } = home.subject;
   const isVague = isEverydayWord(names[0]) && role !== "title";
-  return homeStrength(home) * (isVague ? 0.7 : 1) * (NOT_A_NOUN.test(names[0]) ? 0.6 : 1);
+  const isPrivate = role === "symbol" && /^_|^[a-z]+[A-Z]/.test(names[0]);
+  const isPoorSubject = isKindOfDocument || isPrivate || NOT_A_NOUN.test(names[0]);
+  return homeStrength(home) * (isVague ? 0.75 : 1) * (isPoorSubject ? 0.55 : 1);
 }
 
 /** For each topic, the others that the same sources speak of, with how many sources do. */

@@ -1,6 +1,7 @@
 import { isStopTerm } from "../../search/stop-words.js";
 import { termsOf } from "../../search/terms.js";
-import { addToGroup, bestFirst, compareText } from "../../wiki/ordering.js";
+import { addToGroup, bestFirst, commonest, compareText } from "../../wiki/ordering.js";
+import { FILLER_WORD } from "./wording.js";
 
 export interface Cluster<Item> {
   /** The words that set it apart from the others, as its documents spell them. */
@@ -8,11 +9,17 @@ export interface Cluster<Item> {
   members: Item[];
 }
 
+interface Word {
+  spelling: string;
+  count: number;
+}
+
 type Vector = Map<string, number>;
 
 /** Centres are learnt from a sample, so that memory does not grow with the folder. */
 const MAX_SAMPLE = 3000;
 const ROUNDS = 8;
+const DOCUMENT_TERMS = 40;
 const CENTRE_TERMS = 120;
 const MIN_MEMBERS = 3;
 
@@ -27,16 +34,16 @@ export function clusterByVocabulary<Item extends { hash: string }>(
   const sample = items.toSorted((a, b) => compareText(a.hash, b.hash)).slice(0, MAX_SAMPLE);
   const sampleWords = sample.map((item) => wordsByTerm(textOf(item)));
   const spellings = new Map<string, string[]>();
-  for (const [term, word] of sampleWords.flatMap((words) => [...words])) addToGroup(spellings, term, word);
+  for (const words of sampleWords) for (const [term, { spelling }] of words) addToGroup(spellings, term, spelling);
 
-  const vectorOf = (words: Map<string, string>): Vector => {
-    const weights = [...words.keys()].flatMap((term): [string, number][] => {
+  const vectorOf = (words: Map<string, Word>): Vector => {
+    const weights = [...words].flatMap(([term, word]): [string, number][] => {
       const documents = spellings.get(term)?.length ?? 0;
-      return documents >= MIN_MEMBERS && documents <= sample.length / 2
-        ? [[term, Math.log(sample.length / documents)]]
-        : [];
+      const isTelling =
+        documents >= Math.max(MIN_MEMBERS, sample.length / count / 6) && documents <= 0.7 * sample.length;
+      return isTelling ? [[term, Math.sqrt(word.count) * Math.log(sample.length / documents)]] : [];
     });
-    return normalised(weights);
+    return normalised(bestFirst(weights, ([, weight]) => weight).slice(0, DOCUMENT_TERMS));
   };
   const vectors = sampleWords.map(vectorOf);
   let centres = seedCentres(vectors, count);
@@ -47,19 +54,22 @@ export function clusterByVocabulary<Item extends { hash: string }>(
   const groups = groupByNearest(items, centres, (item) => vectorOf(wordsByTerm(textOf(item))));
   return centres
     .map((centre, index) => ({
-      keywords: keywordsOf(centre, centres).map((term) => commonest(spellings.get(term) ?? [term])),
+      keywords: keywordsOf(centre, centres).map((term) => commonest(spellings.get(term) ?? []) ?? term),
       members: groups[index] ?? [],
     }))
     .filter(({ members }) => members.length >= MIN_MEMBERS);
 }
 
-function wordsByTerm(text: string): Map<string, string> {
-  const words = new Map<string, string>();
+function wordsByTerm(text: string): Map<string, Word> {
+  const words = new Map<string, Word>();
   for (const run of text.match(/\p{L}{3,}|\p{Lo}{2}/gu) ?? []) {
     const isUnspaced = /\p{Lo}/u.test(run);
-    for (const word of isUnspaced ? Array.from(segmenter.segment(run), ({ segment }) => segment) : [run]) {
-      const term = isUnspaced ? word : (termsOf(word)[0] ?? "");
-      if (word.length > 1 && term !== "" && !isStopTerm(term) && !words.has(term)) words.set(term, word);
+    for (const spelling of isUnspaced ? Array.from(segmenter.segment(run), ({ segment }) => segment) : [run]) {
+      const term = isUnspaced ? spelling : (termsOf(spelling)[0] ?? "");
+      if (spelling.length < 2 || term === "" || isStopTerm(term) || FILLER_WORD.test(spelling)) continue;
+      const known = words.get(term);
+      const isBetterSpelling = !known || /^\p{Lu}+$/u.test(known.spelling);
+      words.set(term, { spelling: isBetterSpelling ? spelling : known.spelling, count: (known?.count ?? 0) + 1 });
     }
   }
   return words;
@@ -109,10 +119,4 @@ function keywordsOf(centre: Vector, centres: Vector[]): string[] {
   return bestFirst(centre, ([term, weight]) => weight - elsewhere(term))
     .slice(0, 3)
     .map(([term]) => term);
-}
-
-function commonest(words: string[]): string {
-  const counts = new Map<string, number>();
-  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return bestFirst(counts, ([, count]) => count)[0]?.[0] ?? "";
 }

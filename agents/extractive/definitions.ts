@@ -6,6 +6,8 @@ export interface Definition {
   subject: string;
   /** Whether it says what the subject is, rather than what it does. */
   isStrong: boolean;
+  /** Whether it lays down a meaning for its own document, as a contract does. Others may define it otherwise. */
+  isStipulated: boolean;
 }
 
 const SCENE_SETTING =
@@ -13,7 +15,7 @@ const SCENE_SETTING =
 /** As in "The main process, commonly a file named main.js, is…". */
 const APPOSITION = /^([^,]{1,48}), (?:also|or|commonly|often|usually|formerly|sometimes|an?|which) [^,]{1,80},(?= )/;
 const BEFORE_NAME = new RegExp(`^(?:(?:an?|the|the term|\\w+['’]s) )?(?:${KIND_WORDS} (?=\\S))?|^一个`, "i");
-const AFTER_NAME = new RegExp(` ${KIND_WORDS}$`, "i");
+const AFTER_NAME = new RegExp(`(?<=[\\w>)]) ${KIND_WORDS}$`, "i");
 /** A subject with one of these is a clause or a description, not a name. */
 const NOT_A_NAME =
   /[,;:，：、=]|\b(?:if|when|while|that|which|what|who|how|where|because|since|as|you|your|there|it|this|to|for|with|in|on|by|can|will|may|must|should|not|no|all|each|every|any|some|most|many|one|only)\b|[如你当会将把被这那]|[以上下][上下面]/i;
@@ -28,7 +30,7 @@ export function definitionIn(sentence: string): Definition | undefined {
     .replace(/ ?[(（][^()（）]*[)）]/g, "")
     .replace(/["“”]/g, "")
     .replace(APPOSITION, "$1");
-  if (LEANS_ON_PREVIOUS.test(text)) return undefined;
+  if (LEANS_ON_PREVIOUS.test(sentence)) return undefined;
   for (const verb of [DEFINING_VERB, DESCRIBING_VERB]) {
     const verbStart = verb.exec(text)?.index;
     if (verbStart === undefined) continue;
@@ -36,7 +38,8 @@ export function definitionIn(sentence: string): Definition | undefined {
     const isName = subject !== "" && readingLength(subject) <= MAX_SUBJECT_LENGTH && !NOT_A_NAME.test(subject);
     // "X is an EventEmitter" has the form of a definition, and says next to nothing.
     const isStrong = verb === DEFINING_VERB && readingLength(text.slice(verbStart)) >= MIN_DEFINITION_LENGTH;
-    if (isName && subject.split(" ").length <= 5) return { subject, isStrong };
+    if (isName && subject.split(" ").length <= 5)
+      return { subject, isStrong, isStipulated: /^\s(?:shall )?means?\b/.test(text.slice(verbStart)) };
   }
   return undefined;
 }

@@ -6,8 +6,9 @@ export interface Folder {
   path: string;
   files: MappedSource[];
   folders: Map<string, Folder>;
-  /** These two include everything beneath it. */
+  /** These include everything beneath it. */
   count: number;
+  codeCount: number;
   weight: number;
 }
 
@@ -25,6 +26,7 @@ export function folderTree(sources: MappedSource[]): Folder {
     folder.files.push(source);
     for (const holder of chain) {
       holder.count++;
+      if (source.isCode) holder.codeCount++;
       holder.weight += weightOf(source);
     }
   }
@@ -32,7 +34,7 @@ export function folderTree(sources: MappedSource[]): Folder {
 }
 
 function emptyFolder(path: string): Folder {
-  return { path, files: [], folders: new Map(), count: 0, weight: 0 };
+  return { path, files: [], folders: new Map(), count: 0, codeCount: 0, weight: 0 };
 }
 
 /** Goes down through wrappers like `usr/share/doc`, to where the contents really divide. */

@@ -1,15 +1,17 @@
 import path from "node:path";
+import type { CodeSymbol } from "../../corpus-adapters/adapter.js";
 import type { CapturedDocument } from "../../wiki/document.js";
-import { escapeText } from "../../wiki/markdown-text.js";
-import { groupBy } from "../../wiki/ordering.js";
+import { escapeText, shortened } from "../../wiki/markdown-text.js";
+import { bestFirst, groupBy } from "../../wiki/ordering.js";
 import type { Section, SourcePointer } from "../../wiki/page.js";
 import type { Phrasebook } from "../../wiki/phrasebook.js";
 import type { Reading } from "./choose-quotes.js";
-import { claimFrom, type Quote } from "./quotes.js";
+import { claimFrom, firstSentence, type Quote } from "./quotes.js";
 import { withoutNumbering } from "./title-names.js";
-import { GENERIC_NAME, OPENING_HEADING } from "./wording.js";
+import { GENERIC_NAME, OPENING_HEADING, SKIPPED_HEADING } from "./wording.js";
 
 const MAX_HEADING_LENGTH = 70;
+const MAX_FILE_NAME_LENGTH = 40;
 const MAX_CONTENTS = 6;
 
 /** Borrows the home's headings. One that would head a single bullet becomes that bullet's label instead. */
@@ -41,17 +43,11 @@ export function otherSections(
   commonHeading: string,
   words: Phrasebook,
 ): Section[] {
-  const nameOf = ({ source, paragraph }: Quote): string => {
-    const title = tidy(readings.find((reading) => reading.source === source)?.title ?? "");
-    const isShared = readings.some((other) => other.source !== source && tidy(other.title ?? "") === title);
-    return (
-      paragraph.symbol?.name ??
-      (title && title.length <= MAX_HEADING_LENGTH && !isShared ? title : path.posix.basename(source))
-    );
-  };
-  const groups = [...groupBy(quotes, nameOf)];
+  const groups = [...groupBy(quotes, (quote) => sourceName(quote, readings))];
   const singles = groups.flatMap(([name, members]) =>
-    members.length > 1 ? [] : members.map((quote) => claimFrom(quote, asLabel(name, words))),
+    members.length > 1
+      ? []
+      : members.map((quote) => claimFrom(quote, namesItsSymbol(quote) ? "" : asLabel(name, words))),
   );
   return [
     ...groups
@@ -61,21 +57,49 @@ export function otherSections(
   ];
 }
 
+function namesItsSymbol(quote: Quote): boolean {
+  const { symbol } = quote.paragraph;
+  return symbol !== undefined && firstSentence(quote).includes(symbol.name);
+}
+
+export function sourceLabel(quote: Quote, readings: Reading[], words: Phrasebook): string {
+  return asLabel(sourceName(quote, readings), words);
+}
+
+/** The documented symbol, else the source's title if it is the only one so titled, else its file's name. */
+function sourceName({ source, paragraph }: Quote, readings: Reading[]): string {
+  const titleOf = (reading: Reading | undefined): string => tidy(reading?.title ?? "");
+  const title = titleOf(readings.find((reading) => reading.source === source));
+  const isShared = readings.some(
+    (other) => other.source !== source && titleOf(other).toLowerCase() === title.toLowerCase(),
+  );
+  const isUsable = title !== "" && title.length <= MAX_HEADING_LENGTH && !isShared;
+  return paragraph.symbol?.name ?? (isUsable ? title : shortened(path.posix.basename(source), MAX_FILE_NAME_LENGTH));
+}
+
 /** Points to the home for all that the page leaves out, with its main headings or, in code, its symbols. */
 export function contentsOf(
   source: string,
   { title, headings, symbols }: CapturedDocument,
   words: Phrasebook,
 ): SourcePointer {
-  const inner = headings.filter(({ text }) => text !== title && !OPENING_HEADING.test(text));
+  const inner = headings.filter(
+    ({ text }) => text !== title && !OPENING_HEADING.test(text) && !SKIPPED_HEADING.test(text),
+  );
   const topDepth = inner.reduce((least, { depth }) => Math.min(least, depth), Number.POSITIVE_INFINITY);
   const parts =
     symbols.length > 0
-      ? symbols.map(({ name }) => name)
+      ? mainSymbols(symbols)
       : inner.filter(({ depth }) => depth === topDepth).map(({ text }) => tidy(text));
   const names = [...new Set(parts)].filter(({ length }) => length <= 40);
   const note = names.slice(0, MAX_CONTENTS).join(words.comma) + (names.length > MAX_CONTENTS ? "…" : "");
   return { kind: "source", source, note };
+}
+
+/** The documented ones first, and none that is private by its name. */
+function mainSymbols(symbols: CodeSymbol[]): string[] {
+  const open = symbols.filter(({ name }) => !name.startsWith("_"));
+  return bestFirst(open, ({ line, commentLine }) => Number(line !== commentLine)).map(({ name }) => name);
 }
 
 function tidy(heading: string): string {

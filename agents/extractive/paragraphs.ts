@@ -8,14 +8,30 @@ export interface PlacedParagraph extends Paragraph {
   prose: Prose;
   /** The headings above it, outermost first, without the document's title. */
   trail: Heading[];
-  /** How many paragraphs stand between it and the nearest heading. */
+  /** How many paragraphs stand between it and the nearest heading or, in code, the start of its comment. */
   position: number;
+  /** In code, the line where its comment's prose starts. A document of prose is all one block, at line 1. */
+  block: number;
   /** The declaration that it documents, in code. */
   symbol: CodeSymbol | undefined;
 }
 
 /** Quotes come from the start of a paragraph, so the rest of a very long one need not be read. */
 const MAX_PARAGRAPH_LENGTH = 4000;
+
+/** A closing marker, or a line of code at the margin. */
+const ENDS_COMMENT = /\*\/|"""|\n[A-Za-z}]/;
+/** A file's header comment comes this early, licence included. */
+const LAST_HEADER_LINE = 60;
+
+/** Whether a paragraph opens the comment that introduces a file of code. */
+export function opensHeader(
+  { block, startLine, symbol }: PlacedParagraph,
+  { markup, symbols }: CapturedDocument,
+): boolean {
+  const limit = Math.min(LAST_HEADER_LINE, symbols.find(({ kind }) => kind !== "module")?.line ?? LAST_HEADER_LINE);
+  return markup === "comment" && !symbol && block === startLine && startLine <= limit;
+}
 
 /** Reads a document's paragraphs in order, and only as far as the caller goes. */
 export function* paragraphsOf(
@@ -27,6 +43,8 @@ export function* paragraphsOf(
   const upcoming = document.headings.toReversed();
   let trail: Heading[] = [];
   let position = 0;
+  let block = 1;
+  let previousEnd = 0;
 
   for (const paragraph of document.paragraphs) {
     for (let next = upcoming.at(-1); next && next.line <= paragraph.startLine; next = upcoming.at(-1)) {
@@ -36,13 +54,19 @@ export function* paragraphsOf(
       position = 0;
       upcoming.pop();
     }
+    const gapStart = offsetOfLine(previousEnd + 1);
     const start = offsetOfLine(paragraph.startLine);
+    if (markup === "comment" && (previousEnd === 0 || ENDS_COMMENT.test(text.slice(gapStart - 3, start)))) {
+      block = paragraph.startLine;
+      position = 0;
+    }
+    previousEnd = paragraph.endLine;
     const raw = text.slice(start, Math.min(offsetOfLine(paragraph.endLine + 1) - 1, start + MAX_PARAGRAPH_LENGTH));
     if (isWanted(paragraph, raw)) {
       const symbol = symbols.find(
         (it) => it.commentLine <= paragraph.startLine && paragraph.endLine <= it.commentEndLine,
       );
-      yield { ...paragraph, raw, prose: readProse(raw, markup), trail, position, symbol };
+      yield { ...paragraph, raw, prose: readProse(raw, markup), trail, position, block, symbol };
     }
     position++;
   }

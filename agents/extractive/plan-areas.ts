@@ -1,5 +1,6 @@
 import { FOLDER_FRONT_FILE } from "../../search/link-resolver.js";
 import { bestFirst } from "../../wiki/ordering.js";
+import type { Phrasebook } from "../../wiki/phrasebook.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
 import { clusterByVocabulary } from "./clusters.js";
 import type { MappedSource } from "./corpus-map.js";
@@ -23,9 +24,8 @@ export interface Area {
 
 export interface AreaOptions {
   maxAreas: number;
-  /** For the sources that no folder claims: when they are the whole corpus, and when they are not. */
   wikiTitle: string;
-  remainderTitle: string;
+  words: Phrasebook;
 }
 
 /** The identity of the area for the sources that no other area claims. */
@@ -34,24 +34,33 @@ export const REMAINDER = "remainder";
 const MAX_TOP_AREAS = 40;
 const MAX_INNER_AREAS = 14;
 const MAX_DEPTH = 4;
+const TITLE_REPEATS = 4;
+const MAX_CLUSTERED_TEXT = 16_000;
 /** A flat heap is clustered when it has this many documents and this share of the corpus. */
 const MIN_HEAP = { sources: 30, share: 0.4 };
 
 /** Areas follow folders where those mean something, and clusters of related sources where they do not. */
 export function planAreas(sources: MappedSource[], snapshot: Snapshot, options: AreaOptions): Area[] {
-  const byFolder = chooseFolders(heartOf(folderTree(sources)), options.maxAreas - 1);
-  const remainder = plainArea(REMAINDER, byFolder.size > 0 ? options.remainderTitle : options.wikiTitle, undefined, []);
-  for (const source of sources) (innermostArea(source.id, byFolder) ?? remainder).sources.push(source);
-  remainder.introduction = introductionAmong(remainder.sources.filter(({ id }) => !id.includes("/")));
+  const top = heartOf(folderTree(sources));
+  const byFolder = chooseFolders(top, options.maxAreas - 1);
+  const unclaimed = plainArea(REMAINDER, "", undefined, []);
+  for (const source of sources) (innermostArea(source.id, byFolder) ?? unclaimed).sources.push(source);
 
-  const areas = [...byFolder.values(), remainder];
-  const heap = areas.find((area) => isHeap(area, sources.length));
-  if (heap) {
-    const clusters = splitHeap(heap, heap === remainder ? undefined : heap, options.maxAreas - areas.length, snapshot);
-    if (clusters.length > 0) remainder.title = options.remainderTitle;
-    areas.splice(-1, 0, ...clusters);
-  }
-  return areas.filter((area) => area !== remainder || area.sources.length > 0);
+  const areas = [...byFolder.values()];
+  const heap = [...areas, unclaimed].find((area) => isHeap(area, sources.length));
+  if (heap)
+    areas.push(
+      ...splitHeap(heap, heap === unclaimed ? undefined : heap, options.maxAreas - areas.length - 1, snapshot),
+    );
+  if (unclaimed.sources.length === 0) return areas;
+
+  const isTopLevel = heap !== unclaimed && top.files.length >= 0.8 * unclaimed.sources.length;
+  const title = areas.length === 0 ? options.wikiTitle : options.words[isTopLevel ? "topLevel" : "otherSources"];
+  const remainder = {
+    ...plainArea(REMAINDER, title, undefined, unclaimed.sources),
+    introduction: introductionAmong(top.files),
+  };
+  return isTopLevel ? [remainder, ...areas] : [...areas, remainder];
 }
 
 interface Opening {
@@ -97,7 +106,7 @@ function folderArea(folder: Folder, parent: Area | undefined): Area {
   const qualified = [parent, region].flatMap((above) => (above ? [`${above.nameChoices[0]} ${label}`] : []));
   return {
     identity: `folder:${folder.path}`,
-    title: isTelling ? ownTitle : asTitle(label),
+    title: isTelling ? ownTitle : asTitle(label, folder),
     nameChoices: [label, ...qualified, `${label} area`],
     root: folder.path,
     folder: heart.count === folder.count ? heart.path : folder.path,
@@ -107,8 +116,9 @@ function folderArea(folder: Folder, parent: Area | undefined): Area {
   };
 }
 
-/** A folder named in plain words reads as words. Any other name, like `linux-6.1`, stays as it is. */
-function asTitle(folderName: string): string {
+/** A folder named in plain words reads as words. A package of code, or a name like `linux-6.1`, stays as it is. */
+function asTitle(folderName: string, { codeCount, count }: Folder): string {
+  if (codeCount > count / 4) return folderName;
   if (/^(?:api|cli|faq|sdk|ui)$/.test(folderName)) return folderName.toUpperCase();
   if (!/^[a-z]{4,}(?:[-_][a-z]{2,})*$/.test(folderName)) return folderName;
   return folderName.charAt(0).toUpperCase() + folderName.slice(1).replace(/[-_]/g, " ");
@@ -146,8 +156,15 @@ function isHeap({ sources }: Area, corpusSources: number): boolean {
 function splitHeap(heap: Area, parent: Area | undefined, room: number, snapshot: Snapshot): Area[] {
   const count = Math.min(room, MAX_TOP_AREAS, Math.round(Math.sqrt(heap.sources.length / 3)));
   if (count < 2) return [];
-  const opening = ({ hash, textBytes, title }: MappedSource): string =>
-    textBytes === 0 ? "" : `${title ?? ""}\n${snapshot.documents.passage(hash, 0).text}`;
+  const opening = ({ id, hash, title }: MappedSource): string => {
+    // A title and a file name say most about a document's kind, so they count several times.
+    let text = `${title ?? ""} ${id.replace(/\.\w+$/, "")}\n`.repeat(TITLE_REPEATS);
+    for (const passage of snapshot.documents.passages(hash)) {
+      if (text.length < MAX_CLUSTERED_TEXT) text += passage.text;
+      else break;
+    }
+    return text;
+  };
   const clusters = bestFirst(clusterByVocabulary(heap.sources, count, opening), ({ members }) => members.length);
   const clustered = new Set(clusters.flatMap(({ members }) => members));
   heap.sources = heap.sources.filter((source) => !clustered.has(source));

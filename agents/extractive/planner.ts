@@ -3,7 +3,7 @@ import { documentsMentioning } from "../../search/mentions.js";
 import type { PassageIndex } from "../../search/passage-index.js";
 import type { LinkTarget } from "../../wiki/link-mentions.js";
 import { PageNamer } from "../../wiki/names.js";
-import { bestFirst, compareText, groupBy } from "../../wiki/ordering.js";
+import { bestFirst, commonest, compareText, groupBy } from "../../wiki/ordering.js";
 import type { PagePointer } from "../../wiki/page.js";
 import { type Language, PHRASEBOOKS } from "../../wiki/phrasebook.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
@@ -49,6 +49,7 @@ export interface Plan {
 /** In a corpus this large, each top area is taken as a world of its own, where a name has its own meaning. */
 const MIN_SOURCES_FOR_REGIONS = 8000;
 const MAX_SOURCES_READ = 20;
+const MAX_USERS = 5;
 
 export function planWiki(request: PlanRequest): Plan {
   const { snapshot, previousNames } = request;
@@ -62,7 +63,7 @@ export function planWiki(request: PlanRequest): Plan {
   const areas = planAreas(sources, snapshot, {
     maxAreas,
     wikiTitle: request.title,
-    remainderTitle: words.otherSources,
+    words,
   });
   const areaOf = new Map(areas.flatMap((area) => area.sources.map((source): [MappedSource, Area] => [source, area])));
   const regionOf = (source: MappedSource): string => {
@@ -84,11 +85,7 @@ export function planWiki(request: PlanRequest): Plan {
     const homeArea = home && areaOf.get(home.source);
     if (homeArea && (home.subject.role === "title" || homeArea.identity !== REMAINDER)) return homeArea;
     // A term from a glossary at the top of the corpus belongs where it is used.
-    const [commonest] = bestFirst(
-      groupBy(witnesses.slice(0, MAX_SOURCES_READ), (source) => areaOf.get(source)),
-      ([, { length }]) => length,
-    );
-    return commonest?.[0] ?? homeArea;
+    return commonest(witnesses.slice(0, MAX_SOURCES_READ).map((source) => areaOf.get(source))) ?? homeArea;
   };
   const parentAt = (area: Area | undefined): TopicBrief["parent"] =>
     area && { page: names.get(area) ?? "", label: area.title };
@@ -173,7 +170,7 @@ function planTopics(
   return bestFirst(topics, ({ score }) => score);
 }
 
-function evidenceFor(topic: Topic): Pick<TopicBrief, "names" | "home" | "sources" | "sourceCount"> {
+function evidenceFor(topic: Topic): Pick<TopicBrief, "names" | "home" | "sources" | "users" | "sourceCount"> {
   const { names, home, witnesses } = topic;
   return {
     names,
@@ -185,6 +182,12 @@ function evidenceFor(topic: Topic): Pick<TopicBrief, "names" | "home" | "sources
       isWholeSource: home.subject.role === "title",
     },
     sources: witnesses.slice(0, MAX_SOURCES_READ).map(({ id, hash }) => ({ id, hash })),
+    users: home?.source.isCode
+      ? witnesses
+          .filter(({ isSide }) => !isSide)
+          .slice(0, MAX_USERS)
+          .map(({ id }) => id)
+      : [],
     sourceCount: home ? undefined : witnesses.length,
   };
 }

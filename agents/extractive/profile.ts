@@ -5,7 +5,7 @@ import type { Profile, Subject } from "../../wiki/document.js";
 import { nameKey } from "../../wiki/names.js";
 import { bestFirst, uniqueBy } from "../../wiki/ordering.js";
 import { acronymsIn, type Definition, definitionIn } from "./definitions.js";
-import { END_OF_DOCUMENT, type PlacedParagraph, paragraphsOf, sectionEnd } from "./paragraphs.js";
+import { END_OF_DOCUMENT, opensHeader, type PlacedParagraph, paragraphsOf, sectionEnd } from "./paragraphs.js";
 import { readingLength, splitSentences } from "./sentences.js";
 import { isUsableName, nameInTitle } from "./title-names.js";
 import { BOILERPLATE, MEMBER_HEADING, OPENING_HEADING, SKIPPED_HEADING } from "./wording.js";
@@ -21,7 +21,11 @@ interface Opening {
   paragraph: PlacedParagraph;
   sentence: string;
   definition: Definition | undefined;
+  /** Of the whole paragraph. */
+  length: number;
 }
+
+type Named = Omit<Subject, "proseLength">;
 
 /** Notes what a document is about and what it names, for the planner. It depends on the content alone, not the path. */
 export function profileOf(capture: Capture, passages: number): Profile {
@@ -44,27 +48,46 @@ export function profileOf(capture: Capture, passages: number): Profile {
     isCode: capture.markup === "comment",
     textBytes: Buffer.byteLength(capture.text),
     passages,
-    proseLength: openings.reduce((sum, { paragraph }) => sum + readingLength(paragraph.prose.text), 0),
-    subjects: uniqueBy(subjects, ({ name }) => nameKey(name)).slice(0, MAX_SUBJECTS),
+    proseLength: proseLengthOf(openings),
+    subjects: uniqueBy(subjects, ({ name }) => nameKey(name))
+      .slice(0, MAX_SUBJECTS)
+      .map((subject) => ({ ...subject, proseLength: proseLengthOf(openings.filter((it) => isAbout(subject, it))) })),
     mentions: frequentNames(paragraphs.flatMap(({ prose }) => namesSetApart(prose))),
     links: [...new Set(capture.links.map(({ target }) => target))].slice(0, MAX_LINKS),
     acronyms: uniqueBy(acronyms, ([short]) => short).slice(0, MAX_ACRONYMS),
   };
 }
 
+function proseLengthOf(openings: Opening[]): number {
+  return openings.reduce((sum, { length }) => sum + length, 0);
+}
+
+/** In code, a comment on a declaration is about that declaration and not about its file. */
+function isAbout({ role, startLine, endLine }: Named, { paragraph }: Opening): boolean {
+  return paragraph.startLine >= startLine && paragraph.endLine <= endLine && (role === "symbol" || !paragraph.symbol);
+}
+
 /** The first sentence of a paragraph that is real prose. */
 function openingOf(paragraph: PlacedParagraph): Opening[] {
   const sentence = paragraph.prose.text.slice(0, splitSentences(paragraph.prose)[0]?.end);
-  const isProse = paragraph.kind !== "item" && readingLength(sentence) >= 20 && !BOILERPLATE.test(sentence);
-  return isProse ? [{ paragraph, sentence, definition: definitionIn(sentence) }] : [];
+  const isProse = readingLength(sentence) >= (paragraph.kind === "item" ? 60 : 20) && !BOILERPLATE.test(sentence);
+  return isProse
+    ? [{ paragraph, sentence, definition: definitionIn(sentence), length: readingLength(paragraph.prose.text) }]
+    : [];
 }
 
-function titleSubjects({ title, markup }: Capture, openings: Opening[]): Subject[] {
+function titleSubjects(capture: Capture, openings: Opening[]): Named[] {
+  const { title, markup } = capture;
   const atTop = openings
-    .filter(({ paragraph }) => !paragraph.symbol && paragraph.trail.every(({ text }) => OPENING_HEADING.test(text)))
+    .filter(
+      ({ paragraph }) =>
+        !paragraph.symbol &&
+        paragraph.kind !== "item" &&
+        paragraph.trail.every(({ text }) => OPENING_HEADING.test(text)),
+    )
     .slice(0, 3);
-  const [first] = atTop.length > 0 || markup === "comment" ? atTop : openings;
-  if (!first) return [];
+  const [first] = atTop.length > 0 && markup !== "comment" ? atTop : openings;
+  if (!first || (markup === "comment" && !opensHeader(first.paragraph, capture))) return [];
   // A document without a title is about what its first sentence defines, or else what its file is called.
   const untitled = { name: first.definition?.isStrong ? first.definition.subject : "", aliases: [] };
   const named = title === undefined ? untitled : nameInTitle(title);
@@ -73,8 +96,8 @@ function titleSubjects({ title, markup }: Capture, openings: Opening[]): Subject
   return [{ ...named, role: "title", startLine: 1, endLine: END_OF_DOCUMENT, isDefined, opening: fingerprint(first) }];
 }
 
-function symbolSubjects({ symbols }: Capture, openings: Opening[]): Subject[] {
-  return symbols.flatMap((symbol): Subject[] => {
+function symbolSubjects({ symbols }: Capture, openings: Opening[]): Named[] {
+  return symbols.flatMap((symbol): Named[] => {
     const { name, kind, commentLine, commentEndLine } = symbol;
     const comment = openings.find(({ paragraph }) => paragraph.symbol === symbol);
     if (kind === "function" || !comment || !isUsableName(name)) return [];
@@ -84,7 +107,7 @@ function symbolSubjects({ symbols }: Capture, openings: Opening[]): Subject[] {
 }
 
 /** A heading is a subject when the text under it goes on to use its name. "Abstract" and "See also" never do. */
-function headingSubject({ headings }: Capture, opening: Opening): Subject | undefined {
+function headingSubject({ headings }: Capture, opening: Opening): Named | undefined {
   const { trail, position } = opening.paragraph;
   const heading = trail.at(-1);
   if (!heading || position > 0 || isOutOfPlace(opening)) return undefined;
@@ -100,7 +123,7 @@ function headingSubject({ headings }: Capture, opening: Opening): Subject | unde
   };
 }
 
-function termSubject(opening: Opening): Subject | undefined {
+function termSubject(opening: Opening): Named | undefined {
   const { definition, paragraph } = opening;
   if (!definition?.isStrong || !isUsableName(definition.subject) || isOutOfPlace(opening)) return undefined;
   const { startLine, endLine } = paragraph;

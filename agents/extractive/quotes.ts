@@ -4,7 +4,7 @@ import { codeSpan, escapeText } from "../../wiki/markdown-text.js";
 import type { Citation, Claim } from "../../wiki/page.js";
 import type { PlacedParagraph } from "./paragraphs.js";
 import { readingLength, type Span, splitSentences } from "./sentences.js";
-import { BOILERPLATE, LEANS_ON_PREVIOUS, POINTS_ELSEWHERE, REFERS_BACK } from "./wording.js";
+import { BOILERPLATE, LEANS_ON_PREVIOUS, POINTS_ELSEWHERE, REFERS_BACK, SELF_REFERENCE } from "./wording.js";
 
 /** Consecutive whole sentences of one paragraph that can be read on their own. */
 export interface Quote {
@@ -23,7 +23,7 @@ const FULL_QUOTE_LENGTH = 420;
 export function quoteFrom(source: string, paragraph: PlacedParagraph, first = 0): Quote | undefined {
   const [opening, ...rest] = splitSentences(paragraph.prose).slice(first);
   if (!opening) return undefined;
-  const text = textOf(paragraph.prose, opening);
+  const text = textOf(paragraph.prose, opening).replace(SELF_REFERENCE, "The ");
   const isLeaning = LEANS_ON_PREVIOUS.test(text) || (REFERS_BACK.test(text) && (first > 0 || paragraph.position > 0));
   if (isLeaning || readingLength(text) < MIN_SENTENCE_LENGTH || !isWhole(paragraph.prose, opening)) return undefined;
   return extend({ source, paragraph, sentences: [opening] }, rest);
@@ -31,9 +31,9 @@ export function quoteFrom(source: string, paragraph: PlacedParagraph, first = 0)
 
 /**
  * The opening of a paragraph that sums up its own document. The page's title supplies its subject,
- * so it may be a fragment ("Create and control windows") or start with "This module".
+ * so it may start with "This module" or, where its form shows it to be a summary, be a fragment.
  */
-export function summaryFrom(source: string, paragraph: PlacedParagraph): Quote | undefined {
+export function summaryFrom(source: string, paragraph: PlacedParagraph, mayBeFragment: boolean): Quote | undefined {
   const [opening, ...rest] = splitSentences(paragraph.prose);
   if (!opening) return undefined;
   const text = textOf(paragraph.prose, opening);
@@ -43,7 +43,7 @@ export function summaryFrom(source: string, paragraph: PlacedParagraph): Quote |
   );
   const isSummary =
     readingLength(text) >= 16 &&
-    (paragraph.kind === "quote" || paragraph.symbol ? /[\p{L}\p{N}.。)]$/u : /[.。]$/).test(text) &&
+    (mayBeFragment ? /[\p{L}\p{N}.。)]$/u : /[.。]$/).test(text) &&
     !/^(?:note|warning|tip|caution|important|deprecated|new in|added in|since)\b|^[\w ]{1,16}:|^注意/i.test(text) &&
     !LEANS_ON_PREVIOUS.test(judged) &&
     isClean(paragraph.prose, opening);
@@ -80,7 +80,7 @@ function isClean(prose: Prose, sentence: Span): boolean {
     readingLength(text) <= MAX_SENTENCE_LENGTH &&
     readingLength(words) > 0.4 * readingLength(text) &&
     count(/[\p{L}\p{M} ]/gu) > 0.72 * words.length &&
-    count(/\p{Lu}/gu) < 0.4 * words.length &&
+    count(/\p{Lu}/gu) < 0.5 * words.length &&
     count(/[(（]/g) === count(/[)）]/g) &&
     !/[{}|\\]|\]\(|\]\[|\*\*|:::|<\/|==|__|\ufffd|\[\*+\]/.test(words) &&
     !POINTS_ELSEWHERE.test(words) &&

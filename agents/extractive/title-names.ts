@@ -1,3 +1,4 @@
+import { contentTerms } from "../../search/stop-words.js";
 import { abbreviates } from "./definitions.js";
 import { readingLength } from "./sentences.js";
 import { GENERIC_NAME, KIND_WORDS } from "./wording.js";
@@ -15,7 +16,7 @@ const FRAMING_BEFORE = new RegExp(
   "i",
 );
 const FRAMING_AFTER = new RegExp(
-  `(?:(?<=^\\S+) ${KIND_WORDS}(?: extends .*)?| (?:overview|guide|tutorial|basics|documentation|howto|manual page)|(?<=..)(?:基础|简介|概述|总览|指南)|[?？:.])$`,
+  `(?:(?<=^[!-~]+) ${KIND_WORDS}(?: extends .*)?| (?:overview|guide|tutorial|basics|documentation|howto|manual page)|(?<=..)(?:基础|简介|概述|总览|指南)|[?？:.])$`,
   "i",
 );
 const CJK = /[\u3040-\u30ff\u3400-\u9fff]/;
@@ -41,7 +42,8 @@ export function isUsableName(name: string): boolean {
     /^[\p{L}\p{N}.$@][\p{L}\p{M}\p{N} .,'’&/+#_-]+$/u.test(name) &&
     /\p{L}/u.test(name) &&
     !/\d{5}|^(?:how|why|when|where|what|can|do|does|is|are) |\b(?:you|your|I|we)\b|^(?:如何|为什么)/i.test(name) &&
-    !GENERIC_NAME.test(name)
+    !GENERIC_NAME.test(name) &&
+    contentTerms(name).size > 0
   );
 }
 

@@ -2,9 +2,9 @@ import path from "node:path";
 import { FOLDER_FRONT_FILE } from "../../search/link-resolver.js";
 import type { Subject } from "../../wiki/document.js";
 import { isEverydayWord, nameKey, spellingKey } from "../../wiki/names.js";
-import { addToGroup, bestFirst, uniqueBy } from "../../wiki/ordering.js";
+import { addToGroup, bestFirst, commonest, groupBy, uniqueBy } from "../../wiki/ordering.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
-import type { MappedSource } from "./corpus-map.js";
+import { folderDistance, type MappedSource } from "./corpus-map.js";
 import { isUsableName, nameInTitle } from "./title-names.js";
 import { GENERIC_FOLDER } from "./wording.js";
 
@@ -24,17 +24,19 @@ export interface Candidate {
   alsoAbout: MappedSource[];
   /** Sources whose prose sets the name apart. */
   mentionedBy: MappedSource[];
-  /** The same name stands for something else in a better-known source, which gets the bare mentions. */
+  isKindOfDocument: boolean;
+  /** The same name stands for something else in a better-known source, which gets the mentions found by search. */
   isNamesake: boolean;
 }
 
 type RegionOf = (source: MappedSource) => string;
 
 const MIN_RECURRENCE = 3;
+const MAX_NAMESAKES = 8;
 
 /** A plural makes another word of an everyday one often enough ("Windows") to leave that merge to the dream. */
 export function topicKey(name: string): string {
-  return isEverydayWord(name) ? spellingKey(name) : nameKey(name);
+  return isEverydayWord(name) || /^\p{Lu}{6,}$/u.test(name) ? spellingKey(name) : nameKey(name);
 }
 
 /** The names that some source is about. */
@@ -46,20 +48,45 @@ export function candidatesWithHomes(sources: MappedSource[], snapshot: Snapshot,
   for (const home of distinct) addToGroup(homesByName, `${regionOf(home.source)} ${topicKey(home.subject.name)}`, home);
 
   const candidates = [...homesByName.values()].flatMap((homes) => separateNamesakes(homes, regionOf));
-  const byName = new Map<string, Candidate>();
-  for (const candidate of candidates.filter(({ isNamesake }) => !isNamesake)) {
-    byName.set(`${candidate.region} ${candidate.key}`, candidate);
-  }
+  // A bare name never means a subject that needs a qualifier, like "Mercury (planet)".
+  const unqualified = candidates.filter(({ home }) => home?.subject.role !== "title" || !home.subject.qualifier);
+  const byName = groupBy(unqualified, ({ region, key }) => `${region} ${key}`);
+  const spellings = new Map<Candidate, string[]>();
   for (const { source, mentions, acronyms } of prosaicSources(sources, snapshot)) {
-    const candidateFor = (name: string): Candidate | undefined => byName.get(`${regionOf(source)} ${topicKey(name)}`);
-    for (const name of mentions) candidateFor(name)?.mentionedBy.push(source);
+    const candidateFor = (name: string): Candidate | undefined =>
+      nearestTo(source, byName.get(`${regionOf(source)} ${topicKey(name)}`));
+    for (const name of mentions) {
+      const candidate = candidateFor(name);
+      candidate?.mentionedBy.push(source);
+      if (candidate && isShouted(candidate.names[0])) addToGroup(spellings, candidate, name);
+    }
     for (const [short, long] of acronyms) {
       addName(candidateFor(long), short);
       // A short form can stand for several things, so only its own home may say which.
       if (candidateFor(short)?.home?.source === source) addName(candidateFor(short), long);
     }
   }
+  // Capitals may be a heading's style rather than the name's own, and running prose shows which.
+  for (const [candidate, written] of spellings) candidate.names[0] = commonest(written) ?? candidate.names[0];
+  for (const { names, home } of candidates) if (!home?.source.isCode) names[0] = unshouted(names[0]);
   return candidates;
+}
+
+/** Short words in capitals may be acronyms, so only a name with a long one is changed. */
+function unshouted(name: string): string {
+  if (!isShouted(name) || !/\p{Lu}{7}/u.test(name)) return name;
+  return name.replace(/(?<=\p{Lu})\p{Lu}+/gu, (rest) => rest.toLowerCase());
+}
+
+/** Of namesakes, a source means the one in its own folder, or else the best known. */
+function nearestTo(source: MappedSource, namesakes: Candidate[] = []): Candidate | undefined {
+  const isBeside = ({ home }: Candidate): boolean =>
+    home !== undefined && folderDistance(home.source.id, source.id) === 0;
+  return (namesakes.length > 1 ? namesakes.slice(0, MAX_NAMESAKES).find(isBeside) : undefined) ?? namesakes[0];
+}
+
+function isShouted(name: string): boolean {
+  return /^[\p{Lu} &-]+$/u.test(name);
 }
 
 /** The capitalised names that recur across sources although none is about them, such as the people in chats. */
@@ -78,13 +105,14 @@ export function recurringNames(sources: MappedSource[], snapshot: Snapshot, regi
 
 export function homelessCandidate(name: string, region: string): Candidate {
   const nobody = { home: undefined, alsoAbout: [], mentionedBy: [] };
-  return { key: topicKey(name), region, names: [name], ...nobody, isNamesake: false };
+  return { key: topicKey(name), region, names: [name], ...nobody, isKindOfDocument: false, isNamesake: false };
 }
 
 /** How surely a source is the place to learn about the name, from 0 to a little over 1. */
-export function homeStrength({ source, subject: { role, isDefined } }: Home): number {
-  const byRole = { title: isDefined ? 1.15 : 0.9, symbol: 0.95, heading: isDefined ? 0.8 : 0.4, term: 0.55 }[role];
-  const substance = 0.5 + 0.5 * Math.min(1, source.proseLength / 1200);
+export function homeStrength({ source, subject: { role, isDefined, proseLength } }: Home): number {
+  const byRole = { title: isDefined ? 1.15 : 0.9, symbol: 1, heading: isDefined ? 0.9 : 0.45, term: 0.7 }[role];
+  // Most comments are remarks, so in code it takes more words to show that something is being explained.
+  const substance = source.isCode ? 0.2 + Math.min(1, proseLength / 1200) : 0.6 + 0.4 * Math.min(1, proseLength / 800);
   const renown = role === "title" || role === "symbol" ? Math.log2(1 + source.linkedFrom.length) / 100 : 0;
   return (byRole * substance + renown) * (source.isSide ? 0.15 : 1);
 }
@@ -123,6 +151,8 @@ function separateNamesakes([best, ...others]: Home[], regionOf: RegionOf): Candi
     home,
     alsoAbout: alsoAbout.map(({ source }) => source),
     mentionedBy: [],
+    // A title that several documents bear, none defining it, is their kind rather than their subject.
+    isKindOfDocument: rivals.size > 0 && home.subject.role === "title" && !home.subject.isDefined,
     isNamesake: home !== best || (home.subject.role === "title" && home.subject.qualifier !== undefined),
   });
   const rivals = new Set(others.filter(isRival));

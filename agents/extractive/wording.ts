@@ -12,8 +12,8 @@ const LEANING_OPENERS = anyOf(`it|its|it's|they|their|them|he|she|his|her|this|t
   the second|the third|the last|the next|the rest|first|firstly|second|secondly|third|next|finally|lastly|now|
   afterwards?|after that|once done|for example|for instance|e\\.g|i\\.e|in other words|in particular|specifically|
   in contrast|by contrast|on the other hand|in fact|indeed|of course|unfortunately|fortunately|luckily|yes|no,|
-  see|refer|read|check out|please|learn|click|try|consider|suppose|imagine|say|assume|assuming|notice|
-  as an?(?: \\w+)? example|for more|for information|for further|for details|more information|to learn|to do so|to do this|doing so|if so|if not|
+  see|refer|read|do not|don't|check out|please|learn|click|try|consider|suppose|imagine|say|assume|assuming|notice (?:that|how|the)|
+  as an?(?: \\w+)? example|with (?:that|this)|that said|for more|for information|for further|for details|more information|to learn|to do so|to do this|doing so|if so|if not|
   emitted|fired|called|returns?|throws|defaults?|example|todo|fixme|xxx|hey|hi|hello|thanks|thank you|sure|okay|ok`);
 
 /** A sentence that opens like this leans on the one before it, or addresses the reader. */
@@ -28,14 +28,17 @@ const PLACES = anyOf(`guide|page|document|documentation|section|chapter|tutorial
 
 /** A sentence with one of these needs its surroundings, wherever it stands in a quote. */
 export const POINTS_ELSEWHERE = new RegExp(
-  `\\b(?:above|below|here|aforementioned|the following|as follows|the previous|the preceding|the next (?:section|step|part|chapter)|earlier|later (?:on|in)|so far|(?:this|these|that) ${PLACES}s?|we(?:'ll|'ve|'re| (?!(?:\\w+ly )?(?:recommend|suggest|advise|call|define)))|following along|you(?:'ll| will) (?:learn|see)|let's|see (?:the|also|section|chapter)|for (?:more|further|full) (?:information|details?|info)|for details|(?:learn|read) more|check out|refer to the|take a look|this is how|like (?:this|so))\\b|` +
+  `\\b(?:above|below|here|aforementioned|the following|as follows|the previous|the preceding|the next (?:section|step|part|chapter)|earlier|later (?:on|in)|so far|(?:this|these|that) ${PLACES}s?|we(?:'ll|'ve|'re| (?!(?:\\w+ly )?(?:recommend|suggest|advise|call|define)))|following along|you(?:'ll| will) (?:learn|see)|let's|see (?:the|also|section|chapter)|for (?:more|further|full) (?:information|details?|info)|for details|(?:learn|read) more|check out|refer to the|take a look|this is how|the meanings? (?:given|set|ascribed|assigned|specified|provided)|like (?:this|so))\\b|` +
     "上[面述文例图]|下[面述文例图表]|以[上下]|如[上下]|前[面文]|后[面文续]|之前的|稍后|这里|此处|本[章节文页篇]|[这该此]一?[章节]|章节|[这该此]个?(?:例子|示例|方法|函数|选项|问题)|我们(?:将|会|已经|来)|参[见考阅]|详见|请[查看阅移]|了解更多|更多(?:细节|信息|详情)|演练场",
   "i",
 );
 
 /** A reference back to something named earlier. It is fine later in a quote, but not in its first sentence. */
 export const REFERS_BACK =
-  /^[^,]{0,80}, (?:it|they|this|these)\b|\b(?:this|these|those|such an?|the same)\b|这[个些种样一类]|该|上述/i;
+  /^[^,]{0,80}, (?:it|they)\b|\b(?:this|these|those|such an?|the same)\b|这[个些种样一类]|该|上述/i;
+
+/** "This Agreement" is how a document names itself, and needs no sentence before it. */
+export const SELF_REFERENCE = /\b[Tt]his (?=[A-Z][a-z]+\b)/g;
 
 /** Legal boilerplate, credits and notes to maintainers. */
 export const BOILERPLATE =
@@ -47,7 +50,7 @@ export const SKIPPED_HEADING =
 
 /** A heading for one method, event or property: what follows describes that member, and has no subject of its own. */
 export const MEMBER_HEADING =
-  /\w\(.*\)|^\W*[\w$]+(?:\.|::)[\w$]+(?<!\.js)\b|^-{1,2}\w|^(?:instance|static) |^(?:methods|events|properties|parameters|arguments|fields|constructors?|(?:method|field|constructor) (?:summary|details?)|(?:trait )?implementations)$/i;
+  /\w\(.*\)|^\W*[\w$]+(?:\.|::)[\w$]+(?<!\.js)\b|^-{1,2}\w|^\$\w|^(?:instance|static) |^(?:methods|events|properties|parameters|arguments|fields|constructors?|(?:method|field|constructor) (?:summary|details?)|(?:trait )?implementations)$/i;
 
 /** Titles and headings that name a kind of text rather than a subject. */
 export const GENERIC_NAME = new RegExp(
@@ -91,3 +94,11 @@ export const SIDE_PATH =
 /** A title of this shape announces a task or a mixed bag, and prose never uses it as a name. */
 export const NOT_A_NOUN =
   /^[A-Z][a-z]+ing (?:an?|the|your|and|to|with|\w+s)\b|\b(?:and|in|with|on|for|to|FAQ)\b|[&与和]|一个|常见问|搭配/;
+
+/** Words that are frequent in some kinds of text, and still tell nothing of its subject. */
+export const FILLER_WORD = new RegExp(
+  `^${anyOf(`all|other|only|more|most|many|very|just|really|because|after|before|between|during|over|under|out|known|born|
+    one|two|three|first|second|new|like|well|sure|hey|thanks|let|get|can|may|must|here|now|since|while|until|upon|
+    here(?:by|in|of|to|under)|there(?:by|in|of|to)|january|february|march|april|june|july|august|september|october|november|december`)}$`,
+  "i",
+);

@@ -1,17 +1,21 @@
 import type { CapturedDocument } from "../../wiki/document.js";
 import { shortened } from "../../wiki/markdown-text.js";
-import { PHRASEBOOKS } from "../../wiki/phrasebook.js";
+import { groupBy } from "../../wiki/ordering.js";
+import type { SourcePointer } from "../../wiki/page.js";
+import { PHRASEBOOKS, type Phrasebook } from "../../wiki/phrasebook.js";
 import type { Draft, Host, TopicBrief } from "../tasks.js";
 import { chooseLead } from "./choose-lead.js";
 import { chooseFromHome, chooseFromOthers, isInOpening, isPortable, Novelty, type Reading } from "./choose-quotes.js";
-import { contentsOf, homeSections, otherSections } from "./outline.js";
-import { paragraphsOf } from "./paragraphs.js";
-import { claimFrom, firstSentence } from "./quotes.js";
+import { contentsOf, homeSections, otherSections, sourceLabel } from "./outline.js";
+import { opensHeader, paragraphsOf } from "./paragraphs.js";
+import { claimFrom, firstSentence, type Quote } from "./quotes.js";
 import { TopicNames } from "./topic-names.js";
 import { SKIPPED_HEADING } from "./wording.js";
 
 const MAX_LEAD_PARAGRAPHS = 3;
 const MIN_QUOTES_WITHOUT_LEAD = 3;
+/** In code, a comment shorter than this describes a spot rather than a design. In characters. */
+const MIN_DESIGN_COMMENT = 600;
 const MAX_DESCRIPTION_LENGTH = 220;
 
 /** Writes a topic from whole sentences of its sources, or returns nothing when they have none worth quoting. */
@@ -37,24 +41,48 @@ export async function writeTopic(brief: TopicBrief, host: Host): Promise<Omit<Dr
   const [opening] = lead;
   if (!opening && fromHome.length + fromOthers.length < MIN_QUOTES_WITHOUT_LEAD) return undefined;
 
-  const introduction = fromHome.filter(({ paragraph }) => isInOpening(paragraph) && paragraph.kind === "body");
+  const introduction = fromHome.filter(
+    ({ paragraph }) =>
+      isInOpening(paragraph) && paragraph.kind === "body" && paragraph.block === opening?.paragraph.block,
+  );
   const leadQuotes = opening ? [...lead, ...introduction].slice(0, MAX_LEAD_PARAGRAPHS) : [];
-  const contents = brief.home?.isWholeSource && homeDocument ? [contentsOf(brief.home.id, homeDocument, words)] : [];
+  const contents =
+    brief.home && homeDocument && (brief.home.isWholeSource || homeDocument.markup === "comment")
+      ? [contentsOf(brief.home.id, homeDocument, words)]
+      : [];
   const sections = [
     ...homeSections(
       fromHome.filter((quote) => !leadQuotes.includes(quote)),
       words,
     ),
     ...otherSections(fromOthers, others, home || opening ? words.elsewhere : words.details, words),
+    {
+      heading: words.usedIn,
+      entries: brief.users.map((source): SourcePointer => ({ kind: "source", source, note: "" })),
+    },
     { heading: words.related, entries: [...contents, ...brief.related] },
   ];
-  const withoutLead = brief.home ? words.coveredIn(brief.home.id) : words.namedIn(brief.sourceCount ?? others.length);
+  // One contract's definition must not pass for the meaning everywhere.
+  const isStipulated = opening !== undefined && names.definitionIn(firstSentence(opening))?.isStipulated;
+  const description = describe(brief, opening, contents[0], words);
+  const leadLabel = isStipulated ? sourceLabel(opening, home ? [home, ...others] : others, words) : "";
   return {
-    description: opening ? shortened(firstSentence(opening), MAX_DESCRIPTION_LENGTH) : withoutLead,
+    description: isStipulated ? words.byOneSource(description) : description,
     aliases: brief.names.slice(1),
-    lead: leadQuotes.map((quote) => claimFrom(quote)),
+    lead: leadQuotes.map((quote, position) => claimFrom(quote, position === 0 ? leadLabel : "")),
     sections: sections.filter(({ entries }) => entries.length > 0),
   };
+}
+
+function describe(
+  brief: TopicBrief,
+  lead: Quote | undefined,
+  contents: SourcePointer | undefined,
+  words: Phrasebook,
+): string {
+  if (lead) return shortened(firstSentence(lead), MAX_DESCRIPTION_LENGTH);
+  if (!brief.home) return words.namedIn(brief.sourceCount ?? brief.sources.length);
+  return words.coveredIn(brief.home.id, contents?.note ?? "");
 }
 
 function readHome(home: NonNullable<TopicBrief["home"]>, document: CapturedDocument, names: TopicNames): Reading {
@@ -67,12 +95,14 @@ function readHome(home: NonNullable<TopicBrief["home"]>, document: CapturedDocum
       );
       return { ...paragraph, trail };
     })
-    .filter(
-      (paragraph) =>
-        isPortable(paragraph) &&
-        !(isWholeSource && paragraph.symbol?.kind === "type" && !names.isExactly(paragraph.symbol.name)),
-    );
-  return { source: id, title: document.title, paragraphs };
+    .filter((paragraph) => isPortable(paragraph) && (!paragraph.symbol || names.isExactly(paragraph.symbol.name)));
+  const [first] = paragraphs;
+  const blocks = [...groupBy(paragraphs, ({ block }) => block).values()].filter(
+    (block, position) =>
+      position === 0 || block.reduce((sum, { prose }) => sum + prose.text.length, 0) >= MIN_DESIGN_COMMENT,
+  );
+  const opensWithDocComment = first !== undefined && (first.symbol !== undefined || opensHeader(first, document));
+  return { source: id, title: document.title, paragraphs: blocks.flat(), opensWithDocComment };
 }
 
 function readMentions(source: string, document: CapturedDocument, names: TopicNames): Reading {

@@ -3,7 +3,6 @@ import type { Progress } from "../../pipeline/run.js";
 import { formatBytes, formatDuration, warn } from "./terminal.js";
 
 const STAGE_NAMES: Record<Progress["stage"], string> = {
-  scan: "Scanning the corpus",
   ingest: "Reading",
   plan: "Planning areas and topics",
   write: "Writing pages",

@@ -12,7 +12,7 @@ it.each([
   ["tables", "Yes.\na | b\n--|--\n1 | 2\n\n| c |", ["Yes."]],
   ["callouts", "> [!NOTE]\n> A.\n\n::: tip Title\nB.\n:::\nC.", ["aside: A.", "aside: B.", "C."]],
   ["indented callouts", "!!! note\n\n    A.\n\nB.", ["aside: A.", "B."]],
-  ["quoted fences", "> ```\n> no()\n> ```\n> A.", ["aside: A."]],
+  ["quoted fences", "> ```\n> no()\n> ```\n> A.", ["quote: A."]],
   ["HTML", '<div class="a">\n    A.\n</div>\n<!--\nNo.\n\n-->\n<script>\n\nno()\n</script>\nB.', ["A.", "B."]],
   ["MDX", 'import A from "./a"\n\n<A\n  b="c"\n/>\n\nimport duties apply.', ["import duties apply."]],
   ["navigation", "[![a](b.svg)](c)\n\n- [One](one.md)\n- [Two](two.md) is next.\n\n[d]: e.md", ["item: Two is next."]],

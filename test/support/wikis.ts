@@ -1,0 +1,46 @@
+import { spawnSync } from "node:child_process";
+import path from "node:path";
+import { afterAll } from "vitest";
+import { type BuildOptions, build, openWiki, type Wiki } from "../../app/index.js";
+import { type Files, folderWith, freshPath } from "./files.js";
+
+export const PROJECT = path.resolve(import.meta.dirname, "../..");
+export const BIN = path.join(PROJECT, "dist/app/cli/main.js");
+
+const opened: Wiki[] = [];
+afterAll(() => Promise.all(opened.map((wiki) => wiki.close())));
+
+/** Opens a wiki until the test file ends. */
+export function opening(folder: string) {
+  const wiki = openWiki(folder);
+  opened.push(wiki);
+  return wiki;
+}
+
+export async function built(files: Files, options: Partial<BuildOptions> = {}) {
+  const corpus = folderWith(files);
+  const folder = freshPath();
+  const rebuild = (more: Partial<BuildOptions> = {}) =>
+    build({ corpus, wiki: folder, threads: 1, ...options, ...more });
+  const report = await rebuild();
+  return { corpus, folder, report, rebuild, wiki: opening(folder) };
+}
+
+/** Runs the built command, as a user does. */
+export function dreamwiki(...args: string[]) {
+  return spawnSync(process.execPath, [BIN, ...args], { encoding: "utf8", maxBuffer: 2 ** 28 });
+}
+
+export function jsonLines(text: string) {
+  return text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+}
+
+export function topicNames(wiki: Wiki) {
+  return wiki
+    .pages()
+    .filter(({ type }) => type === "topic")
+    .map(({ name }) => name);
+}
