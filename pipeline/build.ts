@@ -17,7 +17,7 @@ import { dream } from "./dreams/dream.js";
 import type { Executor } from "./executors/executor.js";
 import { ThreadExecutor } from "./executors/thread-executor.js";
 import { restoreLostIndexes } from "./indexing.js";
-import { ingest } from "./ingest.js";
+import { bytesOf, ingest } from "./ingest.js";
 import { isDraftNew, publish } from "./publish.js";
 import { COORDINATOR, type Progress, type Run, stageStarted } from "./run.js";
 import { plan, write } from "./write.js";
@@ -60,7 +60,7 @@ export async function coordinate(options: BuildOptions, startExecutor: () => Exe
     prepareStoreFolder(wikiFolder);
     if (firstCreated) keep(lockWiki(wikiFolder));
 
-    const store = keep(new Store(wikiFolder));
+    const store = keep(new Store(wikiFolder, bytesOf(scan.files)));
     const draft = new Snapshot(store, (store.latestVersion()?.version ?? 0) + 1);
     const indexes = keep(new Indexes(wikiFolder));
     return await runStages(

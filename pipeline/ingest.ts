@@ -55,6 +55,6 @@ function recordAbsences({ store, draft }: Run, scan: Scan): void {
   });
 }
 
-function bytesOf(files: CorpusFile[]): number {
+export function bytesOf(files: CorpusFile[]): number {
   return files.reduce((sum, { size }) => sum + size, 0);
 }

@@ -1,4 +1,3 @@
-import type { Snapshot } from "../wiki/snapshot.js";
 import type { PassageIndex } from "./passage-index.js";
 import { termsOf } from "./terms.js";
 
@@ -6,16 +5,20 @@ import { termsOf } from "./terms.js";
 const MAX_MENTIONS = 1500;
 
 /**
- * For each document of the version that mentions `name`, how many of its passages do; nothing for a name
+ * For each live document that mentions `name`, how many of its passages do; nothing for a name
  * that is too common. The result depends on neither row ids nor scores, so pages may be built on it.
  */
-export function documentsMentioning(name: string, index: PassageIndex, snapshot: Snapshot): Map<string, number> {
+export function documentsMentioning(
+  name: string,
+  index: PassageIndex,
+  isLive: (hash: string) => boolean,
+): Map<string, number> {
   const counts = new Map<string, number>();
   const phrase = termsOf(name);
   if (phrase.length === 0) return counts;
   let mentions = 0;
   for (const { hash } of index.all({ groups: [[phrase]] })) {
-    if (!counts.has(hash) && snapshot.holders(hash).length === 0) continue;
+    if (!isLive(hash)) continue;
     if (++mentions > MAX_MENTIONS) return new Map();
     counts.set(hash, (counts.get(hash) ?? 0) + 1);
   }

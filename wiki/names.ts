@@ -8,6 +8,7 @@ const MAX_NAME_CHARACTERS = 48;
 
 /** Equal for names that differ only in case, accents, spacing or punctuation. `C` and `C++` stay apart. */
 export function spellingKey(name: string): string {
+  if (/^[a-z ]*$/i.test(name)) return name.toLowerCase().replaceAll(" ", "");
   return name
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
@@ -19,7 +20,7 @@ export function spellingKey(name: string): string {
 
 /** Like `spellingKey`, and equal for a singular and its plural too. */
 export function nameKey(name: string): string {
-  return spellingKey(name.replace(/[A-Z]?[a-z]{2,}s$|(?<=[A-Z]{2})s$/, singularOf));
+  return spellingKey(name.endsWith("s") ? name.replace(/[A-Z]?[a-z]{2,}s$|(?<=[A-Z]{2})s$/, singularOf) : name);
 }
 
 const singulars = new Map<string, string>();

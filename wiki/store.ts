@@ -22,6 +22,8 @@ export interface VersionRecord {
   isCutForSpace: boolean;
 }
 
+const MIN_MAP_BYTES = 2 ** 24;
+
 /** Everything that a wiki keeps apart from its search index: one LMDB environment, so one transaction spans it. */
 export class Store {
   readonly log: CoordinationLog;
@@ -32,11 +34,23 @@ export class Store {
   readonly #root: RootDatabase;
   readonly #versions: Database<VersionRecord, number>;
 
-  /** Opens the store of a wiki whose folder has been prepared, creating it if need be. */
-  constructor(readonly wikiFolder: string) {
+  /**
+   * Opens the store of a wiki whose folder has been prepared, creating it if need be.
+   * Room for `expectedBytes` is mapped at once: LMDB keeps each smaller map that it outgrows, and they all count as memory.
+   */
+  constructor(
+    readonly wikiFolder: string,
+    expectedBytes = 0,
+  ) {
     assertKnownFormat(wikiFolder);
     // Each commit is flushed before it returns, so an acknowledged event survives a power cut.
-    this.#root = open({ path: storeFile(wikiFolder), maxDbs: 32, overlappingSync: false });
+    this.#root = open({
+      path: storeFile(wikiFolder),
+      maxDbs: 32,
+      mapSize: Math.max(MIN_MAP_BYTES, expectedBytes),
+      noReadAhead: true,
+      overlappingSync: false,
+    });
     this.#versions = this.#root.openDB({ name: "versions", encoding: "json" });
     this.log = new CoordinationLog(this.#root);
     this.leases = new Leases(this.#root, this.log);

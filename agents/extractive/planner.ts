@@ -49,6 +49,7 @@ export interface Plan {
 /** In a corpus this large, each top area is taken as a world of its own, where a name has its own meaning. */
 const MIN_SOURCES_FOR_REGIONS = 8000;
 const MAX_SOURCES_READ = 20;
+const MAX_BYTES_READ = 1_200_000;
 const MAX_USERS = 5;
 
 export function planWiki(request: PlanRequest): Plan {
@@ -128,14 +129,14 @@ const ANY_REGION = "/";
 
 function topicContext(
   sources: MappedSource[],
-  { index, snapshot, previousNames }: PlanRequest,
+  { index, previousNames }: PlanRequest,
   regionOf: (source: MappedSource) => string,
 ): TopicContext {
   const originals = new Map(sources.filter(({ isCopy }) => !isCopy).map((source) => [source.hash, source]));
   return {
     wasTopic: (identity) => previousNames.has(identity),
     findMentions(name, region) {
-      const found = [...documentsMentioning(name, index, snapshot)].flatMap(([hash, passages]) => {
+      const found = [...documentsMentioning(name, index, (hash) => originals.has(hash))].flatMap(([hash, passages]) => {
         const source = originals.get(hash);
         return source && (region === ANY_REGION || regionOf(source) === region) ? [{ source, passages }] : [];
       });
@@ -181,7 +182,7 @@ function evidenceFor(topic: Topic): Pick<TopicBrief, "names" | "home" | "sources
       endLine: home.subject.endLine,
       isWholeSource: home.subject.role === "title",
     },
-    sources: witnesses.slice(0, MAX_SOURCES_READ).map(({ id, hash }) => ({ id, hash })),
+    sources: withinReadingLimits(witnesses).map(({ id, hash }) => ({ id, hash })),
     users: home?.source.isCode
       ? witnesses
           .filter(({ isSide }) => !isSide)
@@ -190,6 +191,17 @@ function evidenceFor(topic: Topic): Pick<TopicBrief, "names" | "home" | "sources
       : [],
     sourceCount: home ? undefined : witnesses.length,
   };
+}
+
+function withinReadingLimits(sources: MappedSource[]): MappedSource[] {
+  const chosen: MappedSource[] = [];
+  let bytes = 0;
+  for (const source of sources) {
+    if (chosen.length > 0 && bytes + source.textBytes > MAX_BYTES_READ) continue;
+    bytes += source.textBytes;
+    if (chosen.push(source) === MAX_SOURCES_READ) break;
+  }
+  return chosen;
 }
 
 function linkTarget(topic: Topic, page: string): LinkTarget {

@@ -8,19 +8,18 @@ import type { Span } from "./sentences.js";
 export class TopicNames {
   readonly #finder = new NameFinder<string>();
   readonly #keys: Set<string>;
-  readonly #stems: string[];
+  readonly #roughly: RegExp;
 
   constructor(names: string[]) {
     for (const name of names) this.#finder.add(name, name);
     this.#keys = new Set(names.map(nameKey));
-    this.#stems = [...this.#keys].map((key) => key.replace(/[^\p{L}\p{N}]/gu, "").replace(/(?<=...)[ey]$/, ""));
+    const stems = [...this.#keys].map((key) => key.replace(/[^\p{L}\p{N}]/gu, "").replace(/(?<=...)[ey]$/, ""));
+    this.#roughly = new RegExp(stems.map((stem) => [...stem].join("[\\s!-/:-@[-`]{0,12}")).join("|"), "i");
   }
 
   /** A quick test that spares most paragraphs a proper reading. */
   mightBeIn(raw: string): boolean {
-    const letters = /^\p{ASCII}*$/u.test(raw) ? raw.toLowerCase() : spellingKey(raw);
-    const packed = letters.replace(/[^\p{L}\p{N}]+/gu, "");
-    return this.#stems.some((stem) => packed.includes(stem));
+    return this.#roughly.test(raw) || (/[\u00c0-\u036f]/.test(raw) && this.#roughly.test(spellingKey(raw)));
   }
 
   /** Whether the text is one of its names, perhaps with a gloss in brackets. */

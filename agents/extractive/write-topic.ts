@@ -7,12 +7,13 @@ import type { Draft, Host, TopicBrief } from "../tasks.js";
 import { chooseLead } from "./choose-lead.js";
 import { chooseFromHome, chooseFromOthers, isInOpening, isPortable, Novelty, type Reading } from "./choose-quotes.js";
 import { contentsOf, homeSections, otherSections, sourceLabel } from "./outline.js";
-import { opensHeader, paragraphsOf } from "./paragraphs.js";
+import { opensHeader, type PlacedParagraph, paragraphsOf } from "./paragraphs.js";
 import { claimFrom, firstSentence, type Quote } from "./quotes.js";
 import { TopicNames } from "./topic-names.js";
 import { SKIPPED_HEADING } from "./wording.js";
 
 const MAX_LEAD_PARAGRAPHS = 3;
+const MAX_PARAGRAPHS_PER_SOURCE = 30;
 const MIN_QUOTES_WITHOUT_LEAD = 3;
 /** In code, a comment shorter than this describes a spot rather than a design. In characters. */
 const MIN_DESIGN_COMMENT = 600;
@@ -106,6 +107,9 @@ function readHome(home: NonNullable<TopicBrief["home"]>, document: CapturedDocum
 }
 
 function readMentions(source: string, document: CapturedDocument, names: TopicNames): Reading {
-  const paragraphs = [...paragraphsOf(document, (_, raw) => names.mightBeIn(raw))].filter(isPortable);
+  const paragraphs: PlacedParagraph[] = [];
+  for (const paragraph of paragraphsOf(document, (_, raw) => names.mightBeIn(raw))) {
+    if (isPortable(paragraph) && paragraphs.push(paragraph) === MAX_PARAGRAPHS_PER_SOURCE) break;
+  }
   return { source, title: document.title, paragraphs };
 }
