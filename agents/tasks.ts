@@ -1,4 +1,4 @@
-import type { CapturedDocument } from "../wiki/document.js";
+import type { Capture } from "../corpus-adapters/adapter.js";
 import type { Claim, Page, PagePointer, SourcePointer } from "../wiki/page.js";
 import type { Language } from "../wiki/phrasebook.js";
 import type { Source } from "../wiki/snapshot.js";
@@ -47,7 +47,7 @@ export interface AreaBrief extends PageBrief {
 /** All that a writer can reach. Arguments and results are plain data, so calls can cross a thread or a network. */
 export interface Host {
   /** A source of the version being written. */
-  read(source: string): Promise<CapturedDocument | undefined>;
+  read(source: string): Promise<Capture | undefined>;
   /** False when the page has gone to another owner, and further work on it is wasted. */
   renewLease(): Promise<boolean>;
   /** Leaves a claim for the owner of another page. */

@@ -2,8 +2,10 @@ import path from "node:path";
 import type { LogEntry } from "../coordination-log/events.js";
 import { checkWiki, type Problem } from "../pipeline/check.js";
 import { Indexes } from "../search/passage-index.js";
-import { Searcher, type SearchOptions, type SearchResult } from "../search/searcher.js";
+import type { SearchOptions, SearchResult } from "../search/search-types.js";
+import { Searcher } from "../search/searcher.js";
 import { DreamwikiError } from "../wiki/errors.js";
+import { type Links, linksAround } from "../wiki/neighbours.js";
 import { type Citation, citationsOf } from "../wiki/page.js";
 import { type ReadOptions, type ReadResult, read } from "../wiki/read.js";
 import { Snapshot } from "../wiki/snapshot.js";
@@ -37,8 +39,11 @@ export interface ExportedPage {
  */
 export interface Wiki {
   search(query: string, options?: SearchOptions): SearchResult;
+  /** Every source that holds all the words and phrases of the query, in order of path. */
+  files(query: string, options?: Pick<SearchOptions, "under">): string[];
   /** A page by name, title or alias, or a source's captured text by path. */
   read(id: string, options?: ReadOptions): ReadResult;
+  links(id: string): Links;
   status(): Status;
   pages(): ExportedPage[];
   /** The events after position `afterSeq`, oldest first. */
@@ -70,6 +75,14 @@ class OpenWiki implements Wiki {
 
   search(query: string, options: SearchOptions = {}): SearchResult {
     return this.#latest().searcher.search(query, options);
+  }
+
+  files(query: string, { under }: Pick<SearchOptions, "under"> = {}): string[] {
+    return this.#latest().searcher.files(query, under);
+  }
+
+  links(id: string): Links {
+    return linksAround(this.#latest().snapshot, id);
   }
 
   read(id: string, options: ReadOptions = {}): ReadResult {

@@ -2,18 +2,18 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { type RunLock, tryRunLock } from "../coordination-log/run-lock.js";
-import { type CorpusRoot, type Scan, scanCorpus } from "../corpus-adapters/scan.js";
+import type { Scan } from "../corpus-adapters/scan.js";
 import { Indexes } from "../search/passage-index.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { assertUsableFolder, prepareStoreFolder, storeFolder } from "../wiki/layout.js";
 import { writeMarkdownFolder } from "../wiki/markdown-folder.js";
-import { counted } from "../wiki/phrasebook.js";
 import { type Settings, writeSettings } from "../wiki/settings.js";
 import { Snapshot } from "../wiki/snapshot.js";
 import { Store } from "../wiki/store.js";
 import { type BuildReport, buildReport } from "./build-report.js";
 import { type BuildChoices, resolveSettings } from "./build-settings.js";
 import { dream } from "./dreams/dream.js";
+import { EmptyCorpus, refuseIfNoText, scanOrRefuse } from "./empty-corpus.js";
 import type { Executor } from "./executors/executor.js";
 import { ThreadExecutor } from "./executors/thread-executor.js";
 import { restoreLostIndexes } from "./indexing.js";
@@ -46,7 +46,7 @@ export async function coordinate(options: BuildOptions, startExecutor: () => Exe
   const wikiFolder = path.resolve(options.wiki);
   assertUsableFolder(wikiFolder);
   const { roots, settings } = resolveSettings(wikiFolder, options);
-  const report = options.onProgress ?? (() => {});
+  const { signal, onProgress: report = () => {} } = options;
   const firstCreated = [wikiFolder, storeFolder(wikiFolder)].find((folder) => !fs.existsSync(folder));
 
   const cleanups: (() => void | Promise<void>)[] = [];
@@ -55,6 +55,7 @@ export async function coordinate(options: BuildOptions, startExecutor: () => Exe
     return resource;
   };
   try {
+    // An existing wiki is locked before the scan, for a quick refusal. A new one has no place for a lock until after.
     if (!firstCreated) keep(lockWiki(wikiFolder));
     const scan = scanOrRefuse(roots, settings, wikiFolder);
     prepareStoreFolder(wikiFolder);
@@ -63,11 +64,8 @@ export async function coordinate(options: BuildOptions, startExecutor: () => Exe
     const store = keep(new Store(wikiFolder, bytesOf(scan.files)));
     const draft = new Snapshot(store, (store.latestVersion()?.version ?? 0) + 1);
     const indexes = keep(new Indexes(wikiFolder));
-    return await runStages(
-      { store, indexes, draft, executor: keep(startExecutor()), signal: options.signal, report },
-      scan,
-      settings,
-    );
+    const executor = keep(startExecutor());
+    return await runStages({ store, indexes, draft, executor, signal, report }, scan, settings);
   } catch (error) {
     if (error instanceof EmptyCorpus && error.wasRead && firstCreated) {
       cleanups.push(() => fs.rmSync(firstCreated, { recursive: true }));
@@ -110,36 +108,4 @@ function lockWiki(wikiFolder: string): RunLock {
   const lock = tryRunLock(path.join(storeFolder(wikiFolder), "run.lock"));
   if (!lock) throw new DreamwikiError(`another build is running on ${wikiFolder}; wait for it to finish, or stop it`);
   return lock;
-}
-
-class EmptyCorpus extends DreamwikiError {
-  constructor(
-    message: string,
-    /** Whether it took reading the files to find out, and so a store was made. */
-    readonly wasRead: boolean,
-  ) {
-    super(message);
-  }
-}
-
-function scanOrRefuse(roots: CorpusRoot[], { include, exclude }: Settings, wikiFolder: string): Scan {
-  const scan = scanCorpus(roots, { include, exclude, wikiFolder });
-  if (scan.files.length > 0) return scan;
-  const [first] = scan.skipped;
-  const hint = scan.ignored > 0 ? ` (${scan.ignored} left out by --include, --exclude or .gitignore)` : "";
-  const where = roots.map((root) => root.path).join(", ");
-  throw new EmptyCorpus(
-    `the corpus ${where} has no files to read${first ? ` (${first.path}: ${first.reason})` : hint}`,
-    false,
-  );
-}
-
-function refuseIfNoText(draft: Snapshot): void {
-  for (const { hash } of draft.sources()) if (draft.documents.profile(hash).textBytes > 0) return;
-  const skipped = draft.skipped();
-  const [first] = skipped;
-  const cause = first
-    ? `${counted(skipped.length, "file")} skipped, such as ${first.path}: ${first.reason}`
-    : "its files are empty";
-  throw new EmptyCorpus(`the corpus has no text (${cause})`, true);
 }

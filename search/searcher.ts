@@ -4,19 +4,8 @@ import { sectionsOf, withFootnotes } from "./page-sections.js";
 import type { Indexes } from "./passage-index.js";
 import { parseQuery, type Query } from "./query.js";
 import { Ranker } from "./ranker.js";
+import type { SearchOptions, SearchResult } from "./search-types.js";
 import { estimateTokens } from "./tokens.js";
-
-export interface SearchOptions {
-  mode?: "both" | "search" | "wiki";
-  limit?: number;
-  maxTokens?: number;
-}
-
-export interface SearchResult {
-  query: string;
-  pages: { name: string; title: string; text: string }[];
-  passages: { source: string; startLine: number; endLine: number; text: string; score: number; via: string | null }[];
-}
 
 export class Searcher {
   readonly #snapshot: Snapshot;
@@ -45,7 +34,11 @@ export class Searcher {
             .slice(0, mode === "wiki" ? limit : 2)
             .filter(fits);
     const passages = mode === "wiki" ? [] : this.#findPassages(query, limit).filter(fits);
-    return { query: text, pages, passages };
+    return { query: text, pages, passages, notice: null };
+  }
+
+  files(text: string, _under?: string): string[] {
+    return [...new Set(this.#findPassages(parseQuery(text), 1000).map(({ source }) => source))].sort();
   }
 
   #findPassages(query: Query, limit: number): SearchResult["passages"] {
@@ -55,7 +48,7 @@ export class Searcher {
     });
     return ranked.slice(0, limit).map(({ item: { source, passage }, score }) => {
       const { startLine, endLine, text } = passage;
-      return { source, startLine, endLine, text, score, via: null };
+      return { source, startLine, endLine, text, score, via: null, stale: false };
     });
   }
 
@@ -69,6 +62,7 @@ export class Searcher {
       name: page.name,
       title: page.title,
       text: withFootnotes(page, [passage]),
+      sources: [],
     }));
   }
 }

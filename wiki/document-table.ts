@@ -1,6 +1,7 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Database, RootDatabase } from "lmdb";
-import type { CapturedDocument, Passage, Profile, TitledPassage } from "./document.js";
+import type { Capture, Link } from "../corpus-adapters/adapter.js";
+import type { Passage, Profile, TitledPassage } from "./document.js";
 import { DreamwikiError } from "./errors.js";
 
 /** A document in its stored form. Workers do the packing, so that the coordinator only copies bytes. */
@@ -14,7 +15,7 @@ export interface PackedDocument {
 /** Passages are compressed in groups: enough to compress well, few enough that one hit is cheap to read. */
 const PASSAGES_PER_CHUNK = 16;
 
-type Structure = Omit<CapturedDocument, "text">;
+type Structure = Omit<Capture, "text">;
 
 interface ChunkHeader {
   title: string | undefined;
@@ -23,7 +24,7 @@ interface ChunkHeader {
 
 export function packDocument(
   hash: string,
-  { markup, title, headings, paragraphs, symbols }: Structure,
+  { markup, title, headings, paragraphs, symbols, links }: Structure,
   passages: Passage[],
   profile: Profile,
 ): PackedDocument {
@@ -31,7 +32,7 @@ export function packDocument(
   for (let first = 0; first < passages.length; first += PASSAGES_PER_CHUNK) {
     chunks.push(packChunk(title, passages.slice(first, first + PASSAGES_PER_CHUNK)));
   }
-  const structure = compress(JSON.stringify({ markup, title, headings, paragraphs, symbols }));
+  const structure = compress(JSON.stringify({ markup, title, headings, paragraphs, symbols, links }));
   return { hash, profile: JSON.stringify(profile), structure, chunks };
 }
 
@@ -76,9 +77,12 @@ export class DocumentTable {
     return Array.from(this.passages(hash), ({ text }) => text).join("");
   }
 
-  document(hash: string): CapturedDocument {
-    const structure: Structure = JSON.parse(this.#part(hash, 0));
-    return { ...structure, text: this.text(hash) };
+  document(hash: string): Capture {
+    return { ...this.#structure(hash), text: this.text(hash) };
+  }
+
+  links(hash: string): Link[] {
+    return this.#structure(hash).links;
   }
 
   /** Whether all of a document can be read back, at the length that it was stored with. */
@@ -88,6 +92,10 @@ export class DocumentTable {
     } catch {
       return false;
     }
+  }
+
+  #structure(hash: string): Structure {
+    return JSON.parse(this.#part(hash, 0));
   }
 
   #chunk(hash: string, chunk: number): TitledPassage[] {

@@ -1,5 +1,3 @@
-import type { Capture } from "../corpus-adapters/adapter.js";
-
 /** A stretch of a document that search can return. A document's passages, joined, are exactly its text. */
 export interface Passage {
   startLine: number;
@@ -13,9 +11,6 @@ export interface Passage {
 export interface TitledPassage extends Passage {
   title: string | undefined;
 }
-
-/** The captured text of a source and the structure that agents quote it by. */
-export type CapturedDocument = Omit<Capture, "links">;
 
 /** What planning needs to know about a document. Its size is capped, however long the text. */
 export interface Profile {

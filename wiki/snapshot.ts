@@ -1,3 +1,4 @@
+import path from "node:path";
 import { CitationChecker } from "./citations.js";
 import type { DocumentTable } from "./document-table.js";
 import type { StoredPage } from "./page.js";
@@ -27,6 +28,20 @@ export class Snapshot {
 
   sourceHash(id: string): string | undefined {
     return this.#store.sources.hashes.get(id, this.version);
+  }
+
+  /** The source that a link in `from` leads to, sought beside it and then from each folder above it. */
+  linkedSource(from: string, target: string): Source | undefined {
+    const stem = target.replace(/\.html?$|\/$/, "");
+    const endings = ["", path.posix.extname(from), ".md", ".html", "/index.md", "/README.md", "/index.html"];
+    for (let folder = path.posix.dirname(from); ; folder = path.posix.dirname(folder)) {
+      for (const ending of endings) {
+        const id = path.posix.join(folder, stem + ending);
+        const hash = id === from ? undefined : this.sourceHash(id);
+        if (hash) return { id, hash };
+      }
+      if (folder === "." || target.startsWith(".")) return undefined;
+    }
   }
 
   sourceText(id: string): string | undefined {

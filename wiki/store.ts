@@ -22,6 +22,13 @@ export interface VersionRecord {
   isCutForSpace: boolean;
 }
 
+const LMDB_OPTIONS = {
+  maxDbs: 32,
+  // Each commit is flushed before it returns, so an acknowledged event survives a power cut.
+  overlappingSync: false,
+  // Documents lie in order of hash, so what follows one on disk is never what is wanted next.
+  noReadAhead: true,
+};
 const MIN_MAP_BYTES = 2 ** 24;
 
 /** Everything that a wiki keeps apart from its search index: one LMDB environment, so one transaction spans it. */
@@ -43,13 +50,10 @@ export class Store {
     expectedBytes = 0,
   ) {
     assertKnownFormat(wikiFolder);
-    // Each commit is flushed before it returns, so an acknowledged event survives a power cut.
     this.#root = open({
+      ...LMDB_OPTIONS,
       path: storeFile(wikiFolder),
-      maxDbs: 32,
       mapSize: Math.max(MIN_MAP_BYTES, expectedBytes),
-      noReadAhead: true,
-      overlappingSync: false,
     });
     this.#versions = this.#root.openDB({ name: "versions", encoding: "json" });
     this.log = new CoordinationLog(this.#root);

@@ -1,6 +1,5 @@
 import path from "node:path";
-import type { CodeSymbol } from "../../corpus-adapters/adapter.js";
-import type { CapturedDocument } from "../../wiki/document.js";
+import type { Capture, CodeSymbol } from "../../corpus-adapters/adapter.js";
 import { escapeText, shortened } from "../../wiki/markdown-text.js";
 import { bestFirst, groupBy } from "../../wiki/ordering.js";
 import type { Section, SourcePointer } from "../../wiki/page.js";
@@ -78,11 +77,7 @@ function sourceName({ source, paragraph }: Quote, readings: Reading[]): string {
 }
 
 /** Points to the home for all that the page leaves out, with its main headings or, in code, its symbols. */
-export function contentsOf(
-  source: string,
-  { title, headings, symbols }: CapturedDocument,
-  words: Phrasebook,
-): SourcePointer {
+export function contentsOf(source: string, { title, headings, symbols }: Capture, words: Phrasebook): SourcePointer {
   const inner = headings.filter(
     ({ text }) => text !== title && !OPENING_HEADING.test(text) && !SKIPPED_HEADING.test(text),
   );

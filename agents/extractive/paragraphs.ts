@@ -1,6 +1,5 @@
-import type { CodeSymbol, Heading, Paragraph } from "../../corpus-adapters/adapter.js";
+import type { Capture, CodeSymbol, Heading, Paragraph } from "../../corpus-adapters/adapter.js";
 import { type Prose, readProse } from "../../corpus-adapters/prose.js";
-import type { CapturedDocument } from "../../wiki/document.js";
 
 /** A paragraph with what is needed to judge it out of place. */
 export interface PlacedParagraph extends Paragraph {
@@ -25,17 +24,14 @@ const ENDS_COMMENT = /\*\/|"""|\n[A-Za-z}]/;
 const LAST_HEADER_LINE = 60;
 
 /** Whether a paragraph opens the comment that introduces a file of code. */
-export function opensHeader(
-  { block, startLine, symbol }: PlacedParagraph,
-  { markup, symbols }: CapturedDocument,
-): boolean {
+export function opensHeader({ block, startLine, symbol }: PlacedParagraph, { markup, symbols }: Capture): boolean {
   const limit = Math.min(LAST_HEADER_LINE, symbols.find(({ kind }) => kind !== "module")?.line ?? LAST_HEADER_LINE);
   return markup === "comment" && !symbol && block === startLine && startLine <= limit;
 }
 
 /** Reads a document's paragraphs in order, and only as far as the caller goes. */
 export function* paragraphsOf(
-  document: CapturedDocument,
+  document: Capture,
   isWanted: (paragraph: Paragraph, raw: string) => boolean = () => true,
 ): Generator<PlacedParagraph> {
   const { text, markup, symbols } = document;

@@ -1,17 +1,17 @@
-import path from "node:path";
 import { documentsMentioning } from "../../search/mentions.js";
 import type { PassageIndex } from "../../search/passage-index.js";
 import type { LinkTarget } from "../../wiki/link-mentions.js";
-import { PageNamer } from "../../wiki/names.js";
-import { bestFirst, commonest, compareText, groupBy } from "../../wiki/ordering.js";
+import { bestFirst, compareText, groupBy } from "../../wiki/ordering.js";
 import type { PagePointer } from "../../wiki/page.js";
 import { type Language, PHRASEBOOKS } from "../../wiki/phrasebook.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
 import type { AreaBrief, TopicBrief } from "../tasks.js";
 import { areaBrief } from "./area-brief.js";
-import { assess, chooseTopics, linksTo, relatedTopics, type Topic, type TopicContext } from "./choose-topics.js";
+import { assess, chooseTopics, relatedTopics, type Topic, type TopicContext } from "./choose-topics.js";
 import { type MappedSource, mapCorpus, weightOf } from "./corpus-map.js";
-import { type Area, planAreas, REMAINDER, topAreaOf } from "./plan-areas.js";
+import { namePages, titleTopics } from "./page-names.js";
+import { type Area, planAreas, topAreaOf } from "./plan-areas.js";
+import { areaOfTopic, evidenceFor, linkTarget } from "./topic-brief.js";
 import { candidatesWithHomes, homelessCandidate, recurringNames } from "./topic-candidates.js";
 
 export interface PlanLimits {
@@ -48,9 +48,7 @@ export interface Plan {
 
 /** In a corpus this large, each top area is taken as a world of its own, where a name has its own meaning. */
 const MIN_SOURCES_FOR_REGIONS = 8000;
-const MAX_SOURCES_READ = 20;
-const MAX_BYTES_READ = 1_200_000;
-const MAX_USERS = 5;
+const ANY_REGION = "/";
 
 export function planWiki(request: PlanRequest): Plan {
   const { snapshot, previousNames } = request;
@@ -61,11 +59,7 @@ export function planWiki(request: PlanRequest): Plan {
   const language = languageOf(sources, snapshot);
   const words = PHRASEBOOKS[language];
 
-  const areas = planAreas(sources, snapshot, {
-    maxAreas,
-    wikiTitle: request.title,
-    words,
-  });
+  const areas = planAreas(sources, snapshot, { maxAreas, wikiTitle: request.title, words });
   const areaOf = new Map(areas.flatMap((area) => area.sources.map((source): [MappedSource, Area] => [source, area])));
   const regionOf = (source: MappedSource): string => {
     const area = sources.length >= MIN_SOURCES_FOR_REGIONS && areaOf.get(source);
@@ -82,25 +76,24 @@ export function planWiki(request: PlanRequest): Plan {
     label: "title" in it ? it.title : (titles.get(it) ?? it.names[0]),
     note,
   });
-  const areaOfTopic = ({ home, witnesses }: Topic): Area | undefined => {
-    const homeArea = home && areaOf.get(home.source);
-    if (homeArea && (home.subject.role === "title" || homeArea.identity !== REMAINDER)) return homeArea;
-    // A term from a glossary at the top of the corpus belongs where it is used.
-    return commonest(witnesses.slice(0, MAX_SOURCES_READ).map((source) => areaOf.get(source))) ?? homeArea;
-  };
   const parentAt = (area: Area | undefined): TopicBrief["parent"] =>
     area && { page: names.get(area) ?? "", label: area.title };
 
   const related = relatedTopics(topics);
   const topicBrief = (topic: Topic, { page, label } = pointerTo(topic)): TopicBrief => ({
-    ...{ type: "topic", name: page, identity: topic.identity, title: label, language, maxBytes },
-    parent: parentAt(areaOfTopic(topic)),
+    type: "topic",
+    name: page,
+    identity: topic.identity,
+    title: label,
+    language,
+    maxBytes,
+    parent: parentAt(areaOfTopic(topic, areaOf)),
     ...evidenceFor(topic),
     isWanted: !related.has(topic),
     related: (related.get(topic) ?? []).map(([other, count]) => pointerTo(other, words.discussedTogether(count))),
   });
 
-  const topicsByArea = groupBy(topics, areaOfTopic);
+  const topicsByArea = groupBy(topics, (topic) => areaOfTopic(topic, areaOf));
   return {
     language,
     sources: sources.length,
@@ -108,7 +101,12 @@ export function planWiki(request: PlanRequest): Plan {
     limits,
     topics: topics.map((topic) => topicBrief(topic)),
     areas: areas.map((area) => ({
-      ...{ type: "area", name: names.get(area) ?? "", identity: area.identity, title: area.title, language, maxBytes },
+      type: "area",
+      name: names.get(area) ?? "",
+      identity: area.identity,
+      title: area.title,
+      language,
+      maxBytes,
       parent: parentAt(area.parent),
       ...areaBrief(area, areas, topicsByArea.get(area) ?? [], pointerTo, words),
     })),
@@ -124,8 +122,6 @@ export function planWiki(request: PlanRequest): Plan {
     },
   };
 }
-
-const ANY_REGION = "/";
 
 function topicContext(
   sources: MappedSource[],
@@ -169,82 +165,6 @@ function planTopics(
     return [...chosen, ...chooseTopics(recurring, places - chosen.length, context)];
   });
   return bestFirst(topics, ({ score }) => score);
-}
-
-function evidenceFor(topic: Topic): Pick<TopicBrief, "names" | "home" | "sources" | "users" | "sourceCount"> {
-  const { names, home, witnesses } = topic;
-  return {
-    names,
-    home: home && {
-      id: home.source.id,
-      hash: home.source.hash,
-      startLine: home.subject.startLine,
-      endLine: home.subject.endLine,
-      isWholeSource: home.subject.role === "title",
-    },
-    sources: withinReadingLimits(witnesses).map(({ id, hash }) => ({ id, hash })),
-    users: home?.source.isCode
-      ? witnesses
-          .filter(({ isSide }) => !isSide)
-          .slice(0, MAX_USERS)
-          .map(({ id }) => id)
-      : [],
-    sourceCount: home ? undefined : witnesses.length,
-  };
-}
-
-function withinReadingLimits(sources: MappedSource[]): MappedSource[] {
-  const chosen: MappedSource[] = [];
-  let bytes = 0;
-  for (const source of sources) {
-    if (chosen.length > 0 && bytes + source.textBytes > MAX_BYTES_READ) continue;
-    bytes += source.textBytes;
-    if (chosen.push(source) === MAX_SOURCES_READ) break;
-  }
-  return chosen;
-}
-
-function linkTarget(topic: Topic, page: string): LinkTarget {
-  const { names, home, mentionedBy, isNamesake, region } = topic;
-  const sources = new Set([...(home ? [home.source] : []), ...mentionedBy, ...linksTo(topic)].map(({ id }) => id));
-  return {
-    page,
-    names,
-    home: home?.subject.role === "title" ? home.source.id : undefined,
-    sources,
-    scope: isNamesake ? undefined : region,
-  };
-}
-
-/** Namesakes get a qualifier: their own, else their region, else their folder. */
-function titleTopics(topics: Topic[]): Map<Topic, string> {
-  const titles = new Map<Topic, string>();
-  for (const namesakes of groupBy(topics, ({ key }) => key).values()) {
-    const hasRegionEach = new Set(namesakes.map(({ region }) => region)).size === namesakes.length;
-    for (const topic of namesakes) {
-      const folder = path.posix.basename(path.posix.dirname(`/${topic.home?.source.id}`));
-      const place = namesakes.length > 1 ? (hasRegionEach ? path.posix.basename(topic.region) : folder) : "";
-      const qualifier = (topic.isNamesake && topic.home?.subject.qualifier) || place;
-      titles.set(topic, qualifier ? `${topic.names[0]} (${qualifier})` : topic.names[0]);
-    }
-  }
-  return titles;
-}
-
-/** A page keeps the name that it had. Among new pages, topics choose first. */
-function namePages(
-  topics: Topic[],
-  titles: Map<Topic, string>,
-  areas: Area[],
-  previousNames: Map<string, string>,
-): Map<Topic | Area, string> {
-  const namer = new PageNamer(previousNames.values());
-  const names = new Map<Topic | Area, string>();
-  for (const it of [...topics, ...areas]) {
-    const choices: Area["nameChoices"] = "title" in it ? it.nameChoices : [titles.get(it) ?? it.names[0]];
-    names.set(it, previousNames.get(it.identity) ?? namer.claim(...choices));
-  }
-  return names;
 }
 
 function languageOf(sources: MappedSource[], snapshot: Snapshot): Language {

@@ -1,4 +1,4 @@
-import type { CapturedDocument } from "../../wiki/document.js";
+import type { Capture } from "../../corpus-adapters/adapter.js";
 import { shortened } from "../../wiki/markdown-text.js";
 import { groupBy } from "../../wiki/ordering.js";
 import type { SourcePointer } from "../../wiki/page.js";
@@ -86,7 +86,7 @@ function describe(
   return words.coveredIn(brief.home.id, contents?.note ?? "");
 }
 
-function readHome(home: NonNullable<TopicBrief["home"]>, document: CapturedDocument, names: TopicNames): Reading {
+function readHome(home: NonNullable<TopicBrief["home"]>, document: Capture, names: TopicNames): Reading {
   const { id, startLine, endLine, isWholeSource } = home;
   const paragraphs = [...paragraphsOf(document, (it) => it.startLine >= startLine && it.endLine <= endLine)]
     .map((paragraph) => {
@@ -106,7 +106,7 @@ function readHome(home: NonNullable<TopicBrief["home"]>, document: CapturedDocum
   return { source: id, title: document.title, paragraphs: blocks.flat(), opensWithDocComment };
 }
 
-function readMentions(source: string, document: CapturedDocument, names: TopicNames): Reading {
+function readMentions(source: string, document: Capture, names: TopicNames): Reading {
   const paragraphs: PlacedParagraph[] = [];
   for (const paragraph of paragraphsOf(document, (_, raw) => names.mightBeIn(raw))) {
     if (isPortable(paragraph) && paragraphs.push(paragraph) === MAX_PARAGRAPHS_PER_SOURCE) break;

@@ -15,7 +15,7 @@ import { frontPageAllowance } from "../size-budget.js";
 import type { Dream, DreamPass } from "./dream-pass.js";
 
 /** As much of a memory file as Claude Code loads. */
-export const MEMORY_LIMITS = { lines: 200, bytes: 25_000 };
+const MEMORY_LIMITS = { lines: 200, bytes: 25_000 };
 const MAX_INDEX_TOPICS = 120;
 const MAX_NOTE_LENGTH = 130;
 
@@ -38,8 +38,16 @@ export const frontPages: DreamPass = {
     const bytes = frontPageAllowance(plan.textBytes, settings);
 
     const frontPage = (name: string, intro: string, sections: Section[]): Page => ({
-      ...{ name, type: "index", title: settings.title, description: intro, aliases: [], author: EXTRACTIVE_AUTHOR },
-      ...{ language: plan.language, parent: undefined, lead: [], sections },
+      name,
+      type: "index",
+      title: settings.title,
+      description: intro,
+      aliases: [],
+      author: EXTRACTIVE_AUTHOR,
+      language: plan.language,
+      parent: undefined,
+      lead: [],
+      sections,
     });
     const listing = (topics: number): Section[] => [
       { heading: words.areas, entries: regions.map(areaPointer) },

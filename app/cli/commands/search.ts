@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { type Command, Option } from "commander";
-import type { SearchOptions, SearchResult } from "../../../search/searcher.js";
+import type { SearchOptions, SearchResult } from "../../../search/search-types.js";
 import { addCommand, type CommonOptions, wholeNumber, withWiki } from "../options.js";
 import { print, printJson } from "../terminal.js";
 

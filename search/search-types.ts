@@ -1,0 +1,44 @@
+export const SEARCH_MODES = ["both", "search", "wiki"] as const;
+export type SearchMode = (typeof SEARCH_MODES)[number];
+
+export interface SearchOptions {
+  /** `both` (the default) adds wiki pages and follows links; `search` is plain BM25; `wiki` uses pages alone. */
+  mode?: SearchMode;
+  /** The most passages to return, or pages in `wiki` mode. By default 10. */
+  limit?: number;
+  /** The most text to return, pages and passages together. By default 4,000. */
+  maxTokens?: number;
+  /** Only sources at or beneath this path. */
+  under?: string;
+}
+
+export interface SearchResult {
+  query: string;
+  pages: PageHit[];
+  /** Best first. */
+  passages: PassageHit[];
+  /** Why there are no hits, or what was done to the query or the answer, when the reader should know. */
+  notice: string | null;
+}
+
+export interface PageHit {
+  name: string;
+  title: string;
+  /** The sections that bear on the query, with their footnotes. */
+  text: string;
+  /** The sources that those sections cite. */
+  sources: string[];
+}
+
+export interface PassageHit {
+  source: string;
+  startLine: number;
+  endLine: number;
+  text: string;
+  /** Comparable within one answer only. */
+  score: number;
+  /** The link that led here, if one did, as `NAME in SOURCE`. */
+  via: string | null;
+  /** The file has changed or gone since it was captured. `text` is still what was captured. */
+  stale: boolean;
+}
