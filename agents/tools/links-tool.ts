@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { pageHeading, quotedName, singleLine } from "../../search/describe-result.js";
+import { shortened } from "../../wiki/markdown-text.js";
+import type { Links, PageSummary } from "../../wiki/neighbours.js";
+import { counted } from "../../wiki/phrasebook.js";
+import { describeList, offsetSchema } from "./paged-list.js";
+import { idSchema } from "./read-tool.js";
+import { describeCall } from "./reply.js";
+import { defineTool, type Tool } from "./tool.js";
+import type { WikiReader } from "./wiki-reader.js";
+
+const MAX_DESCRIPTION_LENGTH = 160;
+
+export function linksTool(reader: WikiReader): Tool {
+  return defineTool({
+    name: "links",
+    description:
+      "List what a page or a source is connected to: the pages it links to, the pages that link to it or cite it, " +
+      "and the sources it cites or links to. Use it for the next step of a question that spans documents.",
+    isReadOnly: true,
+    schema: z.strictObject({ id: idSchema, offset: offsetSchema }),
+    async answer({ id, offset }) {
+      const links = await reader.links(id);
+      const items = itemsOf(links);
+      const name = links.kind === "page" ? pageHeading({ name: links.id }) : quotedName(links.id);
+      return describeList({
+        heading: items.length > 0 ? `${name} has ${counted(items.length, "link")}:` : `${name} has no links.`,
+        items,
+        offset,
+        continuation: (next) => describeCall("links", { id, offset: next }),
+      });
+    },
+  });
+}
+
+/** Each item names its own relation, so that a list can be continued anywhere. A page is listed once. */
+function itemsOf({ kind, linksTo, linkedFrom, sources }: Links): string[] {
+  const outgoing = new Set(linksTo.map(({ name }) => name));
+  const incoming = new Set(linkedFrom.map(({ name }) => name));
+  const isPage = kind === "page";
+  return [
+    ...linksTo.map((page) => pageItem(incoming.has(page.name) ? "to and from" : "to", page)),
+    ...linkedFrom.filter(({ name }) => !outgoing.has(name)).map((page) => pageItem(isPage ? "from" : "cited by", page)),
+    ...sources.map((source) => `${isPage ? "cites" : "to"} ${quotedName(source)}`),
+  ];
+}
+
+function pageItem(relation: string, page: PageSummary): string {
+  const about = shortened(page.description || page.title, MAX_DESCRIPTION_LENGTH);
+  return `${relation} ${pageHeading(page)} | ${singleLine(about)}`;
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { singleLine } from "../../search/describe-result.js";
+import { DreamwikiError } from "../../wiki/errors.js";
+import { clipped, MAX_REPLY_BYTES } from "./reply.js";
+
+const MAX_ERROR_BYTES = 2000;
+
+export interface ToolReply {
+  text: string;
+  isError: boolean;
+}
+
+/** The JSON Schema of a tool's arguments. */
+export interface InputSchema {
+  type: "object";
+  [keyword: string]: unknown;
+}
+
+/** A tool as every kind of client sees it: MCP, the library and our own agents. */
+export interface Tool {
+  name: string;
+  description: string;
+  isReadOnly: boolean;
+  inputSchema: InputSchema;
+  /** Takes whatever the model sent. What the model can put right is an error reply; only a bug rejects. */
+  call(input: unknown): Promise<ToolReply>;
+}
+
+interface ToolDefinition<Schema extends z.ZodObject> extends Pick<Tool, "name" | "description" | "isReadOnly"> {
+  schema: Schema;
+  answer(input: z.output<Schema>): Promise<string>;
+}
+
+export function defineTool<Schema extends z.ZodObject>({ schema, answer, ...about }: ToolDefinition<Schema>): Tool {
+  return {
+    ...about,
+    inputSchema: jsonSchemaOf(schema),
+    async call(input) {
+      const parsed = schema.safeParse(input ?? {});
+      if (!parsed.success) return errorReply(describeBadArguments(about.name, schema, parsed.error));
+      try {
+        // Each tool cuts its own reply where it can be continued. This keeps the bound when even a name is too long.
+        return { text: clipped(await answer(parsed.data), MAX_REPLY_BYTES), isError: false };
+      } catch (error) {
+        if (error instanceof DreamwikiError) return errorReply(error.message);
+        throw error;
+      }
+    },
+  };
+}
+
+/** A message may repeat an argument or a name from the corpus, so it is kept to one short line. */
+export function errorReply(message: string): ToolReply {
+  return { text: `Error: ${clipped(singleLine(message), MAX_ERROR_BYTES)}`, isError: true };
+}
+
+function describeBadArguments(tool: string, schema: z.ZodObject, { issues }: z.ZodError): string {
+  const problems = issues.map(({ path, message }) => [...path, message].join(": "));
+  return `bad arguments (${tool} takes ${Object.keys(schema.shape).join(", ")}). ${problems.join("; ")}`;
+}
+
+/** Without what tells a model nothing, since every request pays for the schema. */
+function jsonSchemaOf(schema: z.ZodObject): InputSchema {
+  const { $schema: _dialect, ...keywords } = z.toJSONSchema(schema, {
+    io: "input",
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    },
+  });
+  return { ...keywords, type: "object" };
+}

@@ -1,0 +1,22 @@
+import type { SearchOptions, SearchResult } from "../../search/search-types.js";
+import type { Links } from "../../wiki/neighbours.js";
+import type { ReadOptions, ReadResult } from "../../wiki/read.js";
+
+type Awaitable<Value> = Value | Promise<Value>;
+
+export interface ReaderStatus {
+  version: number;
+  publishedAt: string;
+  sources: number;
+  pages: number;
+  skipped: { path: string; reason: string }[];
+}
+
+/** What the tools need of a wiki. An open `Wiki` is one; answers may be promises, so that one can cross a thread. */
+export interface WikiReader {
+  search(query: string, options: SearchOptions): Awaitable<SearchResult>;
+  files(query: string, options: Pick<SearchOptions, "under">): Awaitable<string[]>;
+  read(id: string, options: ReadOptions): Awaitable<ReadResult>;
+  links(id: string): Awaitable<Links>;
+  status(): Awaitable<ReaderStatus>;
+}

@@ -1,0 +1,52 @@
+import type { PageHit, PassageHit, SearchResult } from "./search-types.js";
+
+/** What could start a line, drive a terminal or reorder text. A tab is harmless. */
+const UNSAFE = /(?!\t)[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
+const PLAIN_NAME = /^[\p{L}\p{N}\p{M}_./#@+-]+$/u;
+
+/**
+ * A result as text, for people and models alike: pages, then passages, then the notice.
+ *
+ * Corpus text cannot pass for the framing around it: each of its lines starts with `|`, and an unusual name is quoted.
+ */
+export function describeResult({ pages, passages, notice }: SearchResult): string {
+  const blocks = [
+    ...pages.map((page) => `${pageHeading(page)}\n${quotedLines(page.text)}`),
+    ...passages.map((passage) => `${passageHeading(passage)}\n${quotedLines(passage.text)}`),
+    ...(notice === null ? [] : [`Notice: ${singleLine(notice)}`]),
+  ];
+  return blocks.join("\n\n") || "No matches.";
+}
+
+export function pageHeading({ name }: Pick<PageHit, "name">): string {
+  return `[[${quotedName(name)}]]`;
+}
+
+export function passageHeading({ source, startLine, endLine, via, stale }: PassageHit): string {
+  const marks = [
+    ...(via === null ? [] : [`(via ${quotedString(via)})`]),
+    ...(stale ? ["(stale: the file has changed or gone since this was captured)"] : []),
+  ];
+  return [`${quotedName(source)}:${startLine}-${endLine}`, ...marks].join(" ");
+}
+
+/** A path or a page's name: bare when it is plain, and otherwise as a JSON string, which loses nothing. */
+export function quotedName(name: string): string {
+  return PLAIN_NAME.test(name) ? name : quotedString(name);
+}
+
+/** A JSON string that stays on its line, whatever reads it. */
+export function quotedString(text: string): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(text).replace(UNSAFE, escaped);
+}
+
+/** Replaces one character by one, so that columns still count. */
+export function singleLine(text: string): string {
+  return text.toWellFormed().replace(UNSAFE, " ");
+}
+
+function quotedLines(text: string): string {
+  const lines = text.trimEnd().split("\n");
+  return lines.map((line) => `| ${singleLine(line)}`.trimEnd()).join("\n");
+}
