@@ -1,3 +1,4 @@
+export { type AnthropicTools, anthropicTools } from "../agents/tools/anthropic-tools.js";
 export type { LogEntry } from "../coordination-log/events.js";
 export { type BuildOptions, build } from "../pipeline/build.js";
 export type { BuildReport } from "../pipeline/build-report.js";
