@@ -4,9 +4,12 @@ import { PACKAGE_VERSION } from "../package-version.js";
 import { addBuildCommand } from "./commands/build.js";
 import { addCheckCommand } from "./commands/check.js";
 import { addExportCommand } from "./commands/export.js";
+import { addInitCommand } from "./commands/init.js";
 import { addLogCommand } from "./commands/log.js";
+import { addMcpCommand } from "./commands/mcp.js";
 import { addReadCommand } from "./commands/read.js";
 import { addSearchCommand } from "./commands/search.js";
+import { addServeCommand } from "./commands/serve.js";
 import { addStatusCommand } from "./commands/status.js";
 import { EXIT, printError, warn } from "./terminal.js";
 
@@ -27,6 +30,9 @@ addStatusCommand(program);
 addLogCommand(program);
 addCheckCommand(program);
 addExportCommand(program);
+addServeCommand(program);
+addMcpCommand(program);
+addInitCommand(program);
 
 // A reader that has had enough, like `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,0 +1,82 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { SEARCH_MODES } from "../../search/search-types.js";
+import { DreamwikiError } from "../../wiki/errors.js";
+import { NotFound } from "../../wiki/read.js";
+import type { ServedWiki } from "../served-wiki.js";
+
+const MAX_LINES = 5000;
+
+const slice = { offset: wholeNumber(0).default(0), limit: wholeNumber(1, 10_000).default(1000) };
+const query = { q: z.string({ error: "give the query as ?q=" }), under: z.string().optional() };
+
+const searchParameters = z.strictObject({
+  ...query,
+  mode: z.enum(SEARCH_MODES).optional(),
+  limit: wholeNumber(1, 100).optional(),
+  maxTokens: wholeNumber(1, 100_000).optional(),
+});
+const filesParameters = z.strictObject({ ...query, ...slice });
+const pagesParameters = z.strictObject(slice);
+const sourceParameters = z.strictObject({ startLine: wholeNumber(1).default(1), endLine: wholeNumber(1).optional() });
+
+/** The JSON API. Its answers are the library's own, and all come from the store: no request names a file on disk. */
+export function apiRoutes(served: ServedWiki): Hono {
+  const api = new Hono();
+
+  api.get("/search", async (context) => {
+    const { q, ...options } = parametersOf(context, searchParameters);
+    return context.json((await served.current()).search(q, options));
+  });
+
+  api.get("/files", async (context) => {
+    const { q, under, offset, limit } = parametersOf(context, filesParameters);
+    const files = (await served.current()).files(q, { under });
+    return context.json({ total: files.length, offset, files: files.slice(offset, offset + limit) });
+  });
+
+  api.get("/pages", async (context) => {
+    const { offset, limit } = parametersOf(context, pagesParameters);
+    const all = (await served.current()).pages();
+    const pages = all
+      .slice(offset, offset + limit)
+      .map(({ name, type, title, aliases, author }) => ({ name, type, title, aliases, author }));
+    return context.json({ total: all.length, offset, pages });
+  });
+
+  api.get("/pages/:name", async (context) => {
+    const wiki = await served.current();
+    // In brackets, a name is a page's even when a source has the same path.
+    const { id } = wiki.read(`[[${context.req.param("name")}]]`);
+    const page = wiki.pages().find(({ name }) => name === id);
+    if (!page) throw new NotFound(`no page is called ${id}`);
+    return context.json(page);
+  });
+
+  api.get("/sources/:id{.+}", async (context) => {
+    const { startLine, endLine = Number.POSITIVE_INFINITY } = parametersOf(context, sourceParameters);
+    const range = { startLine, endLine: Math.min(endLine, startLine + MAX_LINES - 1) };
+    const result = (await served.current()).read(context.req.param("id"), range);
+    if (result.kind === "page") throw new NotFound(`${result.id} is a page; it is at /api/pages/${result.id}`);
+    return context.json(result);
+  });
+
+  api.get("/links/:id{.+}", async (context) => context.json((await served.current()).links(context.req.param("id"))));
+
+  api.get("/status", async (context) => context.json((await served.current()).status()));
+
+  return api;
+}
+
+function parametersOf<Schema extends z.ZodObject>(context: Context, schema: Schema): z.output<Schema> {
+  const parsed = schema.safeParse(context.req.query());
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) => [...path, message].join(": "));
+  throw new DreamwikiError(`${problems.join("; ")} (the parameters are ${Object.keys(schema.shape).join(", ")})`);
+}
+
+function wholeNumber(least: number, most?: number): z.ZodType<number, string> {
+  const error = `expected a whole number ${most === undefined ? `of ${least} or more` : `from ${least} to ${most}`}`;
+  const isInRange = (number: number): boolean => number >= least && number <= (most ?? Number.MAX_SAFE_INTEGER);
+  return z.string().regex(/^\d+$/, error).transform(Number).refine(isInRange, error);
+}

@@ -1,0 +1,56 @@
+import type { McpHttpHandler } from "@modelcontextprotocol/server";
+import { Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { secureHeaders } from "hono/secure-headers";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { DreamwikiError } from "../../wiki/errors.js";
+import { NotFound } from "../../wiki/read.js";
+import { type ServedWiki, WikiUnavailable } from "../served-wiki.js";
+import { apiRoutes } from "./api.js";
+import { bearerTokenOnly, loopbackHostOnly, sameOriginOnly } from "./guards.js";
+import { isLoopback } from "./loopback.js";
+
+export interface AppOptions {
+  /** The address that the server binds. */
+  host: string;
+  token: string | undefined;
+  /** Hears of failures that are not the request's fault. The client is told no details. */
+  onError(error: Error): void;
+}
+
+const ROUTES = "/api/search?q=, /api/files?q=, /api/pages, /api/sources/PATH, /api/links/ID, /api/status, /mcp";
+
+/** Every route, behind its guards. Errors are `{error}`, with the status that fits. */
+export function httpApp(served: ServedWiki, mcp: McpHttpHandler, { host, token, onError }: AppOptions): Hono {
+  const app = new Hono();
+  app.use(secureHeaders({ contentSecurityPolicy: { defaultSrc: ["'none'"] }, strictTransportSecurity: false }));
+  // On a network the server goes by names that it cannot know, and the token keeps strangers out instead.
+  if (isLoopback(host)) app.use(loopbackHostOnly);
+  app.use(sameOriginOnly);
+
+  // Ahead of the token, which a supervisor's probe does not have.
+  app.get("/healthz", async (context) => context.json({ ok: true, ready: !(await served.whyUnavailable()) }));
+  if (token !== undefined) app.use(bearerTokenOnly(token));
+
+  app.all("/mcp", (context) => mcp.fetch(context.req.raw));
+  app.on(["POST", "PUT", "PATCH", "DELETE"], "/api/*", (context) =>
+    context.json({ error: "the API is read-only; use GET" }, 405, { Allow: "GET, HEAD" }),
+  );
+  app.route("/api", apiRoutes(served));
+
+  app.notFound((context) => context.json({ error: `no such route; try ${ROUTES}` }, 404));
+  app.onError((error, context) => {
+    const status = statusFor(error);
+    if (status !== undefined) return context.json({ error: error.message }, status);
+    onError(error);
+    return context.json({ error: "the server failed; its standard error has the details" }, 500);
+  });
+  return app;
+}
+
+function statusFor(error: Error): ContentfulStatusCode | undefined {
+  if (error instanceof HTTPException) return error.status;
+  if (error instanceof NotFound) return 404;
+  if (error instanceof WikiUnavailable) return 503;
+  return error instanceof DreamwikiError ? 400 : undefined;
+}
