@@ -1,0 +1,54 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import http from "node:http";
+import readline from "node:readline";
+import { text } from "node:stream/consumers";
+import { Client, type ClientOptions, type Transport } from "@modelcontextprotocol/client";
+import { afterAll } from "vitest";
+import { BIN } from "../support/wikis.js";
+
+const clients: Client[] = [];
+const children: ChildProcess[] = [];
+afterAll(async () => {
+  await Promise.all(clients.map((client) => client.close()));
+  for (const child of children) child.kill("SIGKILL");
+});
+
+/** Starts the built command, which inherits no token. It is ended with the test file at the latest. */
+export function started(args: string[], env: Record<string, string> = {}) {
+  const child = spawn(process.execPath, [BIN, ...args], {
+    env: { ...process.env, DREAMWIKI_TOKEN: undefined, ...env },
+  });
+  children.push(child);
+  const ended = Promise.all([once(child, "exit"), text(child.stderr)]).then(([[code], stderr]) => ({ code, stderr }));
+  return { child, ended };
+}
+
+/** Runs `dreamwiki serve` on a free port of the loopback address. */
+export async function serving(wiki: string, env: Record<string, string> = {}) {
+  const { child, ended } = started(["serve", "--wiki", wiki, "--port", "0", "--json"], env);
+  for await (const line of readline.createInterface(child.stdout)) {
+    const { url, mcpUrl }: { url: string; mcpUrl: string } = JSON.parse(line);
+    const get = (path: string, options: http.RequestOptions = {}) => request(url, { path, ...options });
+    return { child, ended, url, mcpUrl, get };
+  }
+  throw new Error(`the server did not start: ${(await ended).stderr}`);
+}
+
+/** Unlike `fetch`, this sends the path and the Host header as they are given. */
+async function request(url: string, options: http.RequestOptions) {
+  const [response] = await once(http.request(url, { agent: false, ...options }).end(), "response");
+  return { status: response.statusCode, headers: response.headers, body: JSON.parse(await text(response)) };
+}
+
+/** The official MCP client, connected until the test file ends. */
+export async function connected(transport: Transport, options?: ClientOptions) {
+  const client = new Client({ name: "test", version: "1.0.0" }, options);
+  clients.push(client);
+  await client.connect(transport);
+  const call = async (name: string, input: Record<string, unknown> = {}) => {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    return { text: content.map((block) => (block.type === "text" ? block.text : "")).join(""), isError };
+  };
+  return { client, call };
+}
