@@ -19,7 +19,7 @@ export class ServedWiki {
     status: async () => (await this.current()).status(),
   };
   readonly #folder: string;
-  #open: { wiki: Wiki; storeIdentity: string | undefined } | undefined;
+  #open: { wiki: Wiki; storeInode: bigint | undefined } | undefined;
   #opening: Promise<Wiki> | undefined;
 
   constructor(folder: string) {
@@ -28,7 +28,7 @@ export class ServedWiki {
 
   /** Rejects with `WikiUnavailable` until a version is published. Ask again for each request. */
   async current(): Promise<Wiki> {
-    if (this.#open && this.#open.storeIdentity === this.#storeIdentity()) return this.#open.wiki;
+    if (this.#open && this.#open.storeInode === this.#storeInode()) return this.#open.wiki;
     this.#opening ??= this.#reopen().finally(() => {
       this.#opening = undefined;
     });
@@ -54,10 +54,10 @@ export class ServedWiki {
 
   async #reopen(): Promise<Wiki> {
     await this.close();
-    const storeIdentity = this.#storeIdentity();
+    const storeInode = this.#storeInode();
     try {
       await this.#assertPublished();
-      this.#open = { wiki: openWiki(this.#folder), storeIdentity };
+      this.#open = { wiki: openWiki(this.#folder), storeInode };
       return this.#open.wiki;
     } catch (error) {
       throw error instanceof DreamwikiError ? new WikiUnavailable(error.message) : error;
@@ -73,9 +73,8 @@ export class ServedWiki {
     throw new DreamwikiError(`the first build of ${this.#folder} has not finished; wait for it, or run it again`);
   }
 
-  /** An inode alone would not do: a new folder often gets the number of the one just deleted. */
-  #storeIdentity(): string | undefined {
-    const stats = fs.statSync(storeFolder(this.#folder), { throwIfNoEntry: false });
-    return stats && `${stats.ino} ${stats.birthtimeMs}`;
+  /** A folder that is built anew has another inode, since our open files keep the old one in use. */
+  #storeInode(): bigint | undefined {
+    return fs.statSync(storeFolder(this.#folder), { bigint: true, throwIfNoEntry: false })?.ino;
   }
 }
