@@ -9,6 +9,7 @@ import { type Links, linksAround } from "../wiki/neighbours.js";
 import { type Citation, citationsOf } from "../wiki/page.js";
 import { type ReadOptions, type ReadResult, read } from "../wiki/read.js";
 import { Snapshot } from "../wiki/snapshot.js";
+import { isStale } from "../wiki/staleness.js";
 import { Store, type VersionRecord } from "../wiki/store.js";
 
 export interface Status {
@@ -45,6 +46,8 @@ export interface Wiki {
   read(id: string, options?: ReadOptions): ReadResult;
   links(id: string): Links;
   status(): Status;
+  /** The id of every source, in order. */
+  sources(): Iterable<string>;
   pages(): ExportedPage[];
   /** The events after position `afterSeq`, oldest first. */
   log(afterSeq?: number): Iterable<LogEntry>;
@@ -95,6 +98,10 @@ class OpenWiki implements Wiki {
     return { version, publishedAt, sources, pages, textBytes, wikiBytes, skipped: snapshot.skipped() };
   }
 
+  *sources(): Generator<string> {
+    for (const { id } of this.#latest().snapshot.sources()) yield id;
+  }
+
   pages(): ExportedPage[] {
     return this.#latest()
       .snapshot.pages()
@@ -126,7 +133,11 @@ class OpenWiki implements Wiki {
     }
     if (this.#live?.record.version !== record.version) {
       const snapshot = new Snapshot(this.#store, record.version);
-      this.#live = { record, snapshot, searcher: new Searcher(snapshot, this.#indexes) };
+      this.#live = {
+        record,
+        snapshot,
+        searcher: new Searcher(snapshot, this.#indexes, (source) => isStale(this.#store, record.version, source)),
+      };
     }
     return this.#live;
   }

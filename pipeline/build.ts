@@ -93,10 +93,8 @@ async function runStages(run: Run, scan: Scan, settings: Settings): Promise<Buil
     }
     writeSettings(store.wikiFolder, settings);
     const editedFiles = writeMarkdownFolder(store, new Snapshot(store, live.version).pages());
-    store.log.append(COORDINATOR, {
-      type: "run-finished",
-      outcome: live.version === draft.version ? "published" : "unchanged",
-    });
+    const outcome = live.version === draft.version ? "published" : "unchanged";
+    store.log.append(COORDINATOR, { type: "run-finished", outcome }, () => store.setRoots(settings.roots));
     return buildReport(store, draft.version, live, { ignored: scan.ignored, editedFiles });
   } catch (error) {
     store.log.append(COORDINATOR, { type: "run-finished", outcome: run.signal?.aborted ? "interrupted" : "failed" });

@@ -4,9 +4,10 @@ import { profileOf } from "../agents/extractive/profile.js";
 import { UnreadableFile } from "../corpus-adapters/adapter.js";
 import { adapterFor } from "../corpus-adapters/registry.js";
 import type { CorpusFile } from "../corpus-adapters/scan.js";
-import { type IndexEntry, indexEntry } from "../search/passage-index.js";
+import { documentEntry } from "../search/document-entry.js";
+import type { IndexEntry } from "../search/passage-index.js";
 import { splitPassages } from "../search/split-passages.js";
-import { contentHash } from "../wiki/content-hash.js";
+import { documentHash } from "../wiki/content-hash.js";
 import { type PackedDocument, packDocument } from "../wiki/document-table.js";
 import type { FileOutcome } from "../wiki/source-table.js";
 
@@ -41,13 +42,17 @@ async function ingestFile(file: ShardFile): Promise<IngestedFile> {
   if (file.size > MAX_FILE_BYTES) throw new UnreadableFile(`larger than ${MAX_FILE_BYTES / 1e6} MB`);
   const bytes = fs.readFileSync(file.path);
   const adapter = adapterFor(path.posix.basename(file.id), bytes);
-  const hash = contentHash(`${adapter.name}\n`, bytes);
+  const hash = documentHash(adapter.name, bytes);
   if (hash === file.knownHash) return { outcome: { hash } };
 
   const capture = await adapter.capture(bytes);
   const passages = splitPassages(capture);
-  const packed = packDocument(hash, capture, passages, profileOf(capture, passages.length));
-  return { outcome: { hash }, document: { packed, entry: indexEntry(hash, capture.title, passages) } };
+  const profile = profileOf(capture, passages.length);
+  const packed = packDocument(hash, capture, passages, profile);
+  return {
+    outcome: { hash },
+    document: { packed, entry: documentEntry({ id: file.id, hash }, capture, passages, profile) },
+  };
 }
 
 const SYSTEM_REASONS: Record<string, string> = {

@@ -17,10 +17,7 @@ export function isDraftNew({ store, draft }: Run, settings: Settings): boolean {
 /** Makes the draft the live version, in one step. */
 export function publish(run: Run, plan: Plan, settings: Settings): VersionRecord {
   const { store, draft } = run;
-  indexPages(
-    run,
-    Array.from(store.pages.hashes.entries(draft.version), ([, hash]) => hash),
-  );
+  indexPages(run, store.pages.hashes.entries(draft.version));
   const pages = draft.pages();
   const record: VersionRecord = {
     version: draft.version,

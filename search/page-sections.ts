@@ -21,9 +21,8 @@ export function pageIndexEntry(hash: string, page: StoredPage): IndexEntry {
   return indexEntry(hash, sections[0]?.title, sections);
 }
 
-/** Some sections of a page, followed by the footnotes that they refer to. */
-export function withFootnotes({ markdown }: StoredPage, sections: TitledPassage[]): string {
-  const text = sections.map((section) => section.text).join("\n\n");
-  const footnotes = Array.from(markdown.matchAll(/^(\[\^\d+\]): .*$/gm)).filter(([, mark = ""]) => text.includes(mark));
-  return [text, footnotes.map(([line]) => line).join("\n")].filter(Boolean).join("\n\n");
+/** The page's footnotes that `text`, a part of it, refers to. */
+export function footnotesOf({ markdown }: StoredPage, text: string): string[] {
+  const footnotes = Array.from(markdown.matchAll(/^(\[\^\d+\]): .*$/gm));
+  return footnotes.filter(([, mark = ""]) => text.includes(mark)).map(([line]) => line);
 }

@@ -8,6 +8,10 @@ import { spacedTerms } from "./terms.js";
 export interface IndexEntry {
   hash: string;
   rows: [title: string, headings: string, body: string][];
+  /** The keys of the names that it is about, each with the passage where that starts. */
+  subjects?: [key: string, ordinal: number][];
+  /** The key of its file's name. Unlike the rest, this can differ between copies. */
+  fileName?: string;
 }
 
 export interface PassageRef {
@@ -31,11 +35,14 @@ export function indexEntry(hash: string, title: string | undefined, passages: Pa
   };
 }
 
+const CACHE_KB = 128_000;
+
 const SCHEMA = `
   CREATE VIRTUAL TABLE passages USING fts5(title, headings, body, content='', contentless_delete=1, tokenize='ascii');
   INSERT INTO passages(passages, rank) VALUES ('hashsize', ${64 * 2 ** 20}), ('automerge', 16), ('crisismerge', 64);
   CREATE VIRTUAL TABLE vocabulary USING fts5vocab(passages, 'row');
   CREATE TABLE documents(first_row INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE);
+  CREATE TABLE subjects(key TEXT, row INTEGER, is_file_name INTEGER, PRIMARY KEY (key, row)) WITHOUT ROWID;
   CREATE TABLE totals(passages INTEGER NOT NULL, characters INTEGER NOT NULL);
   INSERT INTO totals VALUES (0, 0);`;
 
@@ -50,34 +57,51 @@ export class PassageIndex {
 
   constructor(file: string) {
     this.#database = new Sqlite(file);
-    if (this.#database.pragma("user_version", { simple: true }) === 0) {
+    const isNew = (): boolean => this.#database.pragma("user_version", { simple: true }) === 0;
+    if (isNew()) {
       this.#database.pragma("page_size = 16384");
       this.#database.pragma("journal_mode = WAL");
-      this.#database.exec(`BEGIN; ${SCHEMA} PRAGMA user_version = 1; COMMIT;`);
+      // A reader may be opening it at the same moment as the first build.
+      this.#database
+        .transaction(() => isNew() && this.#database.exec(`${SCHEMA} PRAGMA user_version = 1;`))
+        .immediate();
     }
+    this.#database.pragma(`cache_size = -${CACHE_KB}`);
     // The log relies on what the index has committed, so a commit must reach the disk.
     this.#database.pragma("synchronous = FULL");
   }
 
   /** Adds documents in one transaction. Adding one again changes nothing. */
   add(entries: Iterable<IndexEntry>): void {
-    const addDocument = this.#prepared("INSERT OR IGNORE INTO documents VALUES (?, ?)");
+    const addDocument = this.#prepared("INSERT INTO documents VALUES (?, ?)");
     const addPassage = this.#prepared("INSERT INTO passages(rowid, title, headings, body) VALUES (?, ?, ?, ?)");
+    const addSubject = this.#prepared("INSERT OR IGNORE INTO subjects VALUES (?, ?, ?)");
     this.#database.transaction(() => {
       let { passages, characters } = this.totals();
-      for (const { hash, rows } of entries) {
-        if (rows.length === 0 || addDocument.run(passages + 1, hash).changes === 0) continue;
-        for (const [title, headings, body] of rows) {
-          addPassage.run(BigInt(++passages), title, headings, body);
-          characters += body.length;
+      for (const { hash, rows, subjects = [], fileName } of entries) {
+        if (rows.length === 0) continue;
+        const firstRow = this.#firstRow(hash) ?? passages + 1;
+        if (firstRow > passages) {
+          addDocument.run(firstRow, hash);
+          for (const [key, ordinal] of subjects) addSubject.run(key, firstRow + ordinal, 0);
+          for (const [title, headings, body] of rows) {
+            addPassage.run(BigInt(++passages), title, headings, body);
+            characters += body.length;
+          }
         }
+        if (fileName) addSubject.run(fileName, firstRow, 1);
       }
       this.#prepared("UPDATE totals SET passages = ?, characters = ?").run(passages, characters);
     })();
   }
 
+  /** Runs many small reads as one, which spares each of them taking a lock. */
+  reading<Result>(work: () => Result): Result {
+    return this.#database.transaction(work)();
+  }
+
   has(hash: string): boolean {
-    return this.#prepared("SELECT 1 FROM documents WHERE hash = ?").get(hash) !== undefined;
+    return this.#firstRow(hash) !== undefined;
   }
 
   /** `characters` is the length of all passages as spaced terms. */
@@ -88,6 +112,27 @@ export class PassageIndex {
   /** How many passages hold the term. */
   frequency(term: string): number {
     return Number(this.#prepared("SELECT doc FROM vocabulary WHERE term = ?").pluck().get(term) ?? 0);
+  }
+
+  /** The same, but it stops counting at `cap`, which is far quicker for a common term. */
+  frequencyUpTo(term: string, cap: number): number {
+    const count = this.#prepared("SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH ? LIMIT ?)");
+    return Number(count.pluck().get(`"${term}"`, cap));
+  }
+
+  /** The first subject's key that is `key` or sorts after it, which tells both a match and a possible longer one. */
+  firstSubjectFrom(key: string): string | undefined {
+    return this.#prepared("SELECT key FROM subjects WHERE key >= ? ORDER BY key LIMIT 1").pluck().get(key) as
+      | string
+      | undefined;
+  }
+
+  /** The passages where documents start to be about a name. */
+  *about(key: string): Generator<{ ref: PassageRef; isFileName: boolean }> {
+    const rows = this.#prepared("SELECT row, is_file_name FROM subjects WHERE key = ?").iterate(key);
+    for (const { row, is_file_name } of rows as Iterable<{ row: number; is_file_name: number }>) {
+      yield { ref: this.#refOf(row), isFileName: is_file_name === 1 };
+    }
   }
 
   /** Matches by the engine's own ranking, best first. Stop reading when you have enough. */
@@ -114,11 +159,17 @@ export class PassageIndex {
     // Terms are letters and digits alone, so quoting them is all the escaping they need.
     const expression = groups.map((group) => `(${group.map((terms) => `"${terms.join(" ")}"`).join(" OR ")})`);
     const rows = this.#prepared(`SELECT rowid FROM passages WHERE passages MATCH ? ${order}`).pluck();
+    for (const row of rows.iterate(expression.join(" AND ")) as Iterable<number>) yield this.#refOf(row);
+  }
+
+  #refOf(row: number): PassageRef {
     const owner = this.#prepared("SELECT * FROM documents WHERE first_row <= ? ORDER BY first_row DESC LIMIT 1");
-    for (const row of rows.iterate(expression.join(" AND ")) as Iterable<number>) {
-      const { hash, first_row } = owner.get(row) as { hash: string; first_row: number };
-      yield { hash, ordinal: row - first_row };
-    }
+    const { hash, first_row } = owner.get(row) as { hash: string; first_row: number };
+    return { hash, ordinal: row - first_row };
+  }
+
+  #firstRow(hash: string): number | undefined {
+    return this.#prepared("SELECT first_row FROM documents WHERE hash = ?").pluck().get(hash) as number | undefined;
   }
 
   #prepared(sql: string): Sqlite.Statement {

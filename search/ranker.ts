@@ -9,6 +9,8 @@ export interface Ranked<Item> {
   score: number;
   /** What each term of the query adds to the score. */
   termScores: number[];
+  /** The terms of its title and text, each between spaces. */
+  terms: string;
 }
 
 /** BM25's saturation and length normalisation, and how many times a term counts in a title or heading. */
@@ -16,11 +18,12 @@ const K1 = 1.2;
 const B = 0.6;
 const TITLE_WEIGHT = 2.5;
 const HEADING_WEIGHT = 1.5;
-/** What two query terms earn for standing side by side, as a share of the lesser one's weight. */
-const PAIR_BONUS = 0.3;
+/** What query terms earn for standing side by side as they do in the query, as a share of the least one's weight. */
+const PHRASE_BONUS = 0.3;
 
 /** The engine scores every match, so a match must hold one of the rarest terms, up to this many postings. */
 const MAX_POSTINGS = 20_000;
+const MAX_REMEMBERED = 100_000;
 
 /**
  * BM25 over one index. The engine proposes candidates; their scores are worked out here, from the text,
@@ -40,10 +43,10 @@ export class Ranker {
   }
 
   /** The best `depth` passages among those that `resolve` accepts, which it is asked before any cut is made. */
-  rank<Item extends { passage: TitledPassage }>(
+  rank<Item>(
     query: Query,
     depth: number,
-    resolve: (ref: PassageRef) => Item | undefined,
+    resolve: (ref: PassageRef) => Ranked<Item> | undefined,
     required: Phrase[][] = [],
   ): Ranked<Item>[] {
     const terms = bestFirst(query.terms, (term) => -this.frequency(term)).filter((term) => this.frequency(term) > 0);
@@ -55,28 +58,28 @@ export class Ranker {
     });
 
     const asPhrases = (group: string[]): Phrase[] => group.map((term) => [term]);
-    const items = new Map<string, Item>();
+    const found = new Set<Ranked<Item>>();
+    const seen = new Set<string>();
     const gather = (groups: Phrase[][]): void => {
       for (const ref of this.#index.ranked({ groups: [...required, ...groups] })) {
         const key = `${ref.hash}:${ref.ordinal}`;
-        const item = items.get(key) ?? resolve(ref);
-        if (item && items.set(key, item).size >= depth) return;
+        const ranked = seen.has(key) ? undefined : resolve(ref);
+        seen.add(key);
+        if (ranked && found.add(ranked).size >= depth) return;
       }
     };
     const isNarrow = required.length > 0 || rarest.length === terms.length;
     if (!isNarrow) gather([asPhrases(rarest), asPhrases(terms)]);
-    if (isNarrow || items.size < Math.min(depth, 10)) gather([asPhrases(terms)]);
-    return bestFirst(
-      Array.from(items.values(), (item) => this.score(query, item)),
-      ({ score }) => score,
-    );
+    if (isNarrow || found.size < depth / 2) gather([asPhrases(terms)]);
+    return bestFirst(found, ({ score }) => score);
   }
 
   score<Item extends { passage: TitledPassage }>(query: Query, item: Item): Ranked<Item> {
     const { title, headings, text } = item.passage;
-    const [titleTerms, headingTerms, body] = [title ?? "", headings.join(" "), text].map(
-      (field) => ` ${spacedTerms(field)}`,
-    ) as [string, string, string];
+    const titleTerms = ` ${spacedTerms(title ?? "")}`;
+    const headingTerms = ` ${spacedTerms(headings.join(" "))}`;
+    const body = ` ${spacedTerms(text)}`;
+    const terms = titleTerms + body;
     const saturation = K1 * (1 - B + (B * body.length) / this.#averageLength);
     const termScores = query.terms.map((term) => {
       const count =
@@ -85,13 +88,14 @@ export class Ranker {
         HEADING_WEIGHT * occurrences(headingTerms, term);
       return (this.weight(term) * count * (K1 + 1)) / (count + saturation);
     });
-    for (const pair of query.pairs) {
-      if (![body, titleTerms].some((field) => field.includes(` ${pair.join(" ")} `))) continue;
-      const bonus = (PAIR_BONUS * Math.min(...pair.map((term) => this.weight(term)))) / 2;
-      for (const position of pair.map((term) => query.terms.indexOf(term)))
-        termScores[position] = (termScores[position] ?? 0) + bonus;
+    for (const phrase of [...query.pairs, ...query.phrases]) {
+      if (!terms.includes(` ${phrase.join(" ")} `)) continue;
+      const positions = phrase.map((term) => query.terms.indexOf(term)).filter((position) => position >= 0);
+      const bonus =
+        (PHRASE_BONUS * Math.min(...positions.map((position) => this.weight(query.terms[position] ?? "")))) / 2;
+      for (const position of positions) termScores[position] = (termScores[position] ?? 0) + bonus;
     }
-    return { item, termScores, score: termScores.reduce((sum, score) => sum + score, 0) };
+    return { item, terms, termScores, score: termScores.reduce((sum, score) => sum + score, 0) };
   }
 
   /** Inverse document frequency. */
@@ -105,9 +109,18 @@ export class Ranker {
   }
 
   frequency(term: string): number {
-    if (this.#frequencies.size > 100_000) this.#frequencies.clear();
-    const frequency = this.#frequencies.get(term) ?? Math.min(this.#passages, this.#index.frequency(term));
-    this.#frequencies.set(term, frequency);
+    return this.#remembered(term, () => this.#index.frequency(term));
+  }
+
+  frequencyUpTo(term: string, cap: number): number {
+    return this.#remembered(`${term} ${cap}`, () => this.#index.frequencyUpTo(term, cap));
+  }
+
+  #remembered(key: string, count: () => number): number {
+    if (this.#frequencies.size > MAX_REMEMBERED) this.#frequencies.clear();
+    // A build under way may have added passages since the total was read.
+    const frequency = this.#frequencies.get(key) ?? Math.min(this.#passages, count());
+    this.#frequencies.set(key, frequency);
     return frequency;
   }
 }

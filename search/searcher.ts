@@ -1,68 +1,134 @@
-import { uniqueBy } from "../wiki/ordering.js";
-import type { Snapshot } from "../wiki/snapshot.js";
-import { sectionsOf, withFootnotes } from "./page-sections.js";
+import { DreamwikiError } from "../wiki/errors.js";
+import type { Snapshot, Source } from "../wiki/snapshot.js";
+import { excerptOf } from "./excerpt.js";
+import { findChains, type LinkedHit, rankByChains } from "./links/chains.js";
+import { matchingFiles } from "./matching-files.js";
+import { searchPages } from "./page-search.js";
 import type { Indexes } from "./passage-index.js";
 import { parseQuery, type Query } from "./query.js";
 import { Ranker } from "./ranker.js";
-import type { SearchOptions, SearchResult } from "./search-types.js";
+import { type PassageHit, SEARCH_MODES, type SearchOptions, type SearchResult } from "./search-types.js";
+import { SourcePassages } from "./source-passages.js";
 import { estimateTokens } from "./tokens.js";
 
+/** How many more candidates than results are taken from the engine, whose order is only near to ours. */
+export const EXTRA_CANDIDATES = 30;
+
+/** Beside passages, pages are there for orientation: only a few, only good ones, and within a share of the tokens. */
+const PAGES_BESIDE_PASSAGES = { pages: 2, tokenShare: 0.25, minCoverage: 0.5 };
+/** No passage takes more than this share of the tokens, so that a small budget still shows several. */
+const PASSAGE_SHARE = 0.4;
+const MIN_EXCERPT_TOKENS = 60;
+
+/** Answers queries on one version. */
 export class Searcher {
   readonly #snapshot: Snapshot;
-  readonly #sources: Ranker;
-  readonly #pages: Ranker;
+  readonly #indexes: Indexes;
+  readonly #isStale: (source: Source) => boolean;
+  readonly #sourceRanker: Ranker;
+  readonly #pageRanker: Ranker;
 
-  constructor(snapshot: Snapshot, indexes: Indexes) {
+  constructor(snapshot: Snapshot, indexes: Indexes, isStale: (source: Source) => boolean) {
     this.#snapshot = snapshot;
-    this.#sources = new Ranker(indexes.sources);
-    this.#pages = new Ranker(indexes.pages);
+    this.#indexes = indexes;
+    this.#isStale = isStale;
+    this.#sourceRanker = new Ranker(indexes.sources);
+    this.#pageRanker = new Ranker(indexes.pages);
   }
 
-  search(text: string, { mode = "both", limit = 10, maxTokens = 4000 }: SearchOptions): SearchResult {
+  search(text: string, options: SearchOptions): SearchResult {
+    const { mode = "both", limit = 10, maxTokens = 4000 } = options;
+    assertOptions(mode, { limit, maxTokens });
+    const under = this.#checkedPath(options.under);
     const query = parseQuery(text);
-    let room = maxTokens;
-    const fits = ({ text }: { text: string }): boolean => {
-      const tokens = estimateTokens(text);
-      if (tokens > room) return false;
-      room -= tokens;
-      return true;
-    };
+
+    const { tokenShare, ...beside } = PAGES_BESIDE_PASSAGES;
+    const pageLimits =
+      mode === "wiki"
+        ? { pages: limit, tokens: maxTokens, minCoverage: 0 }
+        : { ...beside, tokens: tokenShare * maxTokens };
     const pages =
-      mode === "search"
+      mode === "search" ? [] : searchPages(query, this.#snapshot, this.#pageRanker, { ...pageLimits, under });
+    const room = pages.reduce((left, page) => left - estimateTokens(page.text), maxTokens);
+    const hits =
+      mode === "wiki"
         ? []
-        : this.#findPages(query)
-            .slice(0, mode === "wiki" ? limit : 2)
-            .filter(fits);
-    const passages = mode === "wiki" ? [] : this.#findPassages(query, limit).filter(fits);
-    return { query: text, pages, passages, notice: null };
+        : this.#indexes.sources.reading(() => this.#findPassages(query, limit, under, mode === "both"));
+    const passages = this.#fit(hits, query, room);
+    const isEmpty = pages.length + passages.length === 0;
+    return { query: query.text, pages, passages, notice: noticeFor(query, isEmpty, hits.length - passages.length) };
   }
 
-  files(text: string, _under?: string): string[] {
-    return [...new Set(this.#findPassages(parseQuery(text), 1000).map(({ source }) => source))].sort();
+  files(text: string, under: string | undefined): string[] {
+    const query = parseQuery(text);
+    if (query.terms.length === 0) throw new DreamwikiError("the query has no words to search for");
+    return matchingFiles(query, this.#snapshot, this.#indexes.sources, this.#checkedPath(under));
   }
 
-  #findPassages(query: Query, limit: number): SearchResult["passages"] {
-    const ranked = this.#sources.rank(query, limit + 50, ({ hash, ordinal }) => {
-      const [source] = this.#snapshot.holders(hash);
-      return source === undefined ? undefined : { source, passage: this.#snapshot.documents.passage(hash, ordinal) };
-    });
-    return ranked.slice(0, limit).map(({ item: { source, passage }, score }) => {
-      const { startLine, endLine, text } = passage;
-      return { source, startLine, endLine, text, score, via: null, stale: false };
-    });
+  #findPassages(query: Query, limit: number, under: string | undefined, followsLinks: boolean): LinkedHit[] {
+    const passages = new SourcePassages(query, this.#snapshot, this.#sourceRanker, under);
+    const matches = passages.search(
+      limit + EXTRA_CANDIDATES,
+      query.required.map((phrase) => [phrase]),
+    );
+    // Someone who asks for an exact phrase wants the passages that hold it, and no others.
+    if (!followsLinks || query.required.length > 0) {
+      return matches.slice(0, limit).map((candidate) => ({ candidate, score: candidate.score, via: null }));
+    }
+    const linked = rankByChains(findChains(matches, passages, this.#indexes.sources));
+    return linked.filter(({ candidate, via }) => candidate.score > 0 || via !== null).slice(0, limit);
   }
 
-  #findPages(query: Query): SearchResult["pages"] {
-    const ranked = this.#pages.rank(query, 30, ({ hash, ordinal }) => {
-      const page = this.#snapshot.pageByHash(hash);
-      const passage = page && sectionsOf(page)[ordinal];
-      return passage && { page, passage };
-    });
-    return uniqueBy(ranked, ({ item }) => item.page.name).map(({ item: { page, passage } }) => ({
-      name: page.name,
-      title: page.title,
-      text: withFootnotes(page, [passage]),
-      sources: [],
-    }));
+  #fit(hits: LinkedHit[], query: Query, maxTokens: number): PassageHit[] {
+    const fitted: PassageHit[] = [];
+    const share = hits.length > 1 ? Math.max(MIN_EXCERPT_TOKENS, PASSAGE_SHARE * maxTokens) : maxTokens;
+    let room = maxTokens;
+    for (const { candidate, score, via } of hits) {
+      const { source, hash, passage } = candidate.item;
+      const isWorthCutting = room >= MIN_EXCERPT_TOKENS || fitted.length === 0;
+      const excerpt =
+        (isWorthCutting || estimateTokens(passage.text) <= room) && excerptOf(passage, query, Math.min(room, share));
+      if (!excerpt) break;
+      room -= estimateTokens(excerpt.text);
+      fitted.push({
+        source,
+        ...excerpt,
+        score: Number(score.toPrecision(4)),
+        via,
+        stale: this.#isStale({ id: source, hash }),
+      });
+    }
+    return fitted;
   }
+
+  /** A mistyped path would otherwise look like a search that found nothing. */
+  #checkedPath(written: string | undefined): string | undefined {
+    const under = written?.replaceAll("\\", "/").replace(/^\.(?:\/|$)|\/+$/g, "");
+    if (!under || this.#snapshot.hasSourcesUnder(under)) return under;
+    throw new DreamwikiError(
+      `no source lies under "${under.slice(0, 200)}"; give a folder or a file by its path from the corpus's root`,
+    );
+  }
+}
+
+function assertOptions(mode: string, numbers: Record<string, number>): void {
+  if (!SEARCH_MODES.some((known) => known === mode))
+    throw new DreamwikiError(`mode must be one of ${SEARCH_MODES.join(", ")}`);
+  for (const [name, value] of Object.entries(numbers)) {
+    if (!Number.isInteger(value) || value < 1) throw new DreamwikiError(`${name} must be a whole number of 1 or more`);
+  }
+}
+
+function noticeFor({ terms, required, isCut }: Query, isEmpty: boolean, dropped: number): string | null {
+  if (terms.length === 0) return "The query has no words to search for.";
+  const notices = [
+    isCut && "The query is very long, so only its start was used.",
+    dropped > 0 && `${dropped} more ${dropped === 1 ? "passage" : "passages"} did not fit the token limit.`,
+    isEmpty &&
+      dropped === 0 &&
+      (required.length > 0
+        ? "Nothing holds that exact phrase; try it without quotes."
+        : "Nothing matches; try other words."),
+  ];
+  return notices.filter(Boolean).join(" ") || null;
 }

@@ -62,10 +62,12 @@ export class DocumentTable {
     return JSON.parse(this.#profiles.get(hash) ?? missing(hash));
   }
 
-  /** `ordinal` counts from 0. */
-  passage(hash: string, ordinal: number): TitledPassage {
-    const chunk = this.#chunk(hash, Math.floor(ordinal / PASSAGES_PER_CHUNK));
-    return chunk[ordinal % PASSAGES_PER_CHUNK] ?? missing(hash);
+  /** `ordinal` counts from 0. `chunks` spares a caller who reads many passages from unpacking a chunk twice. */
+  passage(hash: string, ordinal: number, chunks = new Map<string, TitledPassage[]>()): TitledPassage | undefined {
+    const chunk = Math.floor(ordinal / PASSAGES_PER_CHUNK);
+    const key = `${hash}:${chunk}`;
+    if (!chunks.has(key) && this.#parts.doesExist([hash, chunk + 1])) chunks.set(key, this.#chunk(hash, chunk));
+    return chunks.get(key)?.[ordinal % PASSAGES_PER_CHUNK];
   }
 
   *passages(hash: string): Generator<TitledPassage> {

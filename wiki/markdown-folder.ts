@@ -46,7 +46,7 @@ function lockLine(page: StoredPage): string {
 /** From the store and, because a git clone has no store, from the lock file. */
 function hashesEverWritten(store: Store): Map<string, string[]> {
   const hashes = new Map<string, string[]>();
-  for (const hash of store.pages.hashes.everyValue()) {
+  for (const [, hash] of store.pages.hashes.everyEntry()) {
     const page = store.pages.content(hash);
     addToGroup(hashes, pageFile(page), contentHash(page.markdown));
   }

@@ -11,7 +11,11 @@ export function oneLine(text: string): string {
 
 /** Markdown that displays as `text` and as nothing else. */
 export function escapeText(text: string): string {
-  return oneLine(text).replace(INLINE_MARKUP, "\\$&");
+  // Claude Code takes `@path` in a memory file for an import, unless it is in a code span.
+  return oneLine(text)
+    .split(/(?<!\S)(@\S+)/)
+    .map((part, index) => (index % 2 === 1 ? codeSpan(part) : part.replace(INLINE_MARKUP, "\\$&")))
+    .join("");
 }
 
 /** Keeps inline Markdown from opening a list, a quote or a rule when it starts a line. */
@@ -30,7 +34,7 @@ export function codeSpan(code: string): string {
 
 /** A label has no escapes, so what could end the link or read as markup is left out of it. */
 export function wikiLink(page: string, label: string): string {
-  const safeLabel = oneLine(label.replace(/[[\]|#^<>`\\*$]|%%|==/g, " ")).trim();
+  const safeLabel = oneLine(label.replace(/[[\]|#^<>`\\*$]|%%|==|(?<![\p{L}\p{N}])@/gu, " ")).trim();
   return safeLabel === "" || safeLabel === page ? `[[${page}]]` : `[[${page}|${safeLabel}]]`;
 }
 

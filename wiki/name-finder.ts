@@ -9,7 +9,7 @@ export interface NameMatch<Value> {
 }
 
 /** A word, or one character of a script that is written without spaces. */
-const UNIT =
+export const WORD_OR_CHARACTER =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー])[\p{L}\p{M}\p{N}])+[+#]*/gu;
 const GAP_WITHIN_NAME = /^(?:[ _.'’/&-]|\. | & |::)?$/;
 /** A name that is glued to more, as in `app.quit`, `x-session` or `/session`, is part of another name. */
@@ -30,7 +30,10 @@ export class NameFinder<Value> {
 
   /** The longest match wins, and matches never overlap. */
   find(text: string): NameMatch<Value>[] {
-    const units = Array.from(text.matchAll(UNIT), ({ index, 0: unit }) => ({ start: index, end: index + unit.length }));
+    const units = Array.from(text.matchAll(WORD_OR_CHARACTER), ({ index, 0: unit }) => ({
+      start: index,
+      end: index + unit.length,
+    }));
     const matches: NameMatch<Value>[] = [];
     for (const [first, { start }] of units.entries()) {
       if (start < (matches.at(-1)?.end ?? 0) || GLUED_BEFORE.test(text.slice(Math.max(0, start - 2), start))) continue;

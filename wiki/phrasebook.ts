@@ -67,7 +67,7 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     wikiSummary: (sources, topics) =>
       `A map of ${counted(sources, "source")} in ${counted(topics, "topic")}. Each statement cites the lines it comes from, and search covers what the pages leave out.`,
     agentAdvice:
-      'Open a page with "dreamwiki read NAME", a cited source with "dreamwiki read PATH --lines A-B", and find the rest with "dreamwiki search QUESTION".',
+      'Use the dreamwiki tools, or the commands of the same names: "read" opens a page by name or the cited lines of a source, and "search" takes a whole question.',
   },
   zh: {
     colon: "：",
@@ -98,6 +98,6 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     wikiSummary: (sources, topics) =>
       `本 wiki 用 ${topics} 个主题概括 ${sources} 个来源。每条陈述都注明出处，页面未收录的内容可以通过搜索找到。`,
     agentAdvice:
-      '用 "dreamwiki read NAME" 打开页面，用 "dreamwiki read PATH --lines A-B" 查看出处，用 "dreamwiki search QUESTION" 查找其余内容。',
+      '请使用 dreamwiki 的工具或同名命令："read" 按名称打开页面或查看来源中被引用的行，"search" 接受完整的问题。',
   },
 };

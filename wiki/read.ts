@@ -22,6 +22,8 @@ export interface ReadResult {
 
 export type Readable = { kind: "source"; id: string; hash: string } | { kind: "page"; id: string; page: StoredPage };
 
+const MAX_PAGE_PATH = 300;
+
 /** Reads a page or the captured text of a source. It never touches the corpus, so no id can lead outside it. */
 export function read(snapshot: Snapshot, written: string, { startLine = 1, endLine }: ReadOptions): ReadResult {
   const found = findReadable(snapshot, written);
@@ -45,7 +47,10 @@ export function findReadable(snapshot: Snapshot, written: string): Readable {
     const hash = id === "" ? undefined : snapshot.sourceHash(id);
     if (hash) return { kind: "source", id, hash };
   }
-  const exact = written === "" ? undefined : snapshot.page(written);
+  const exact =
+    path === "" || path.length > MAX_PAGE_PATH
+      ? undefined
+      : snapshot.page(path.replace(/^(?:topics|areas)\/|\.md$/g, "").toLowerCase());
   if (exact) return { kind: "page", id: exact.name, page: exact };
 
   const lookup = new PageLookup(snapshot.pages());
@@ -65,7 +70,10 @@ function notFound(snapshot: Snapshot, path: string, lookup: PageLookup): Dreamwi
   }
   const fileName = `/${path.split("/").at(-1)}`;
   const sources: string[] = [];
-  for (const { id } of snapshot.sources()) if (`/${id}`.endsWith(fileName) && sources.push(id) === 3) break;
+  for (const { id } of snapshot.sources()) {
+    const isNear = `/${id}`.endsWith(fileName) || `/${id}`.replace(/\.\w+$/, "").endsWith(fileName);
+    if (isNear && sources.push(id) === 3) break;
+  }
   const near = [...sources, ...lookup.suggestionsFor(path)];
   return new NotFound(
     `no page or source is called ${shown}${near.length > 0 ? `; did you mean ${near.join(", ")}?` : ""}`,

@@ -55,5 +55,5 @@ function yamlText(raw: string, isInList = false): string {
     !/^(true|false|null|yes|no|on|off|y|n)$/i.test(text) &&
     !(isInList && text.includes(","));
   if (isBare) return text;
-  return JSON.stringify(text).replace(/[<`]|\[(?=[[^])/g, (mark) => `\\x${mark.charCodeAt(0).toString(16)}`);
+  return JSON.stringify(text).replace(/[<`@]|\[(?=[[^])/g, (mark) => `\\x${mark.charCodeAt(0).toString(16)}`);
 }

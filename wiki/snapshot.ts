@@ -26,6 +26,11 @@ export class Snapshot {
     for (const [id, hash] of this.#store.sources.hashes.entries(this.version)) yield { id, hash };
   }
 
+  hasSourcesUnder(fileOrFolder: string): boolean {
+    for (const _ of this.#store.sources.hashes.entries(this.version, `${fileOrFolder}/`)) return true;
+    return this.sourceHash(fileOrFolder) !== undefined;
+  }
+
   sourceHash(id: string): string | undefined {
     return this.#store.sources.hashes.get(id, this.version);
   }

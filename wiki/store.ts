@@ -7,6 +7,7 @@ import { DocumentTable } from "./document-table.js";
 import { DreamwikiError } from "./errors.js";
 import { assertKnownFormat, storeFolder } from "./layout.js";
 import { PageTable } from "./page-table.js";
+import type { Settings } from "./settings.js";
 import { SourceTable } from "./source-table.js";
 
 /** What is known about a published version without reading its rows. */
@@ -28,6 +29,8 @@ const LMDB_OPTIONS = {
   overlappingSync: false,
   // Documents lie in order of hash, so what follows one on disk is never what is wanted next.
   noReadAhead: true,
+  // At the default of 50,000, each small commit after a large ingestion spends 100 ms sorting free pages.
+  maxFreeSpaceToLoad: 3000,
 };
 const MIN_MAP_BYTES = 2 ** 24;
 
@@ -39,6 +42,7 @@ export class Store {
   readonly sources: SourceTable;
   readonly pages: PageTable;
   readonly #root: RootDatabase;
+  readonly #meta: Database<Settings["roots"], "roots">;
   readonly #versions: Database<VersionRecord, number>;
 
   /**
@@ -56,6 +60,7 @@ export class Store {
       mapSize: Math.max(MIN_MAP_BYTES, expectedBytes),
     });
     this.#versions = this.#root.openDB({ name: "versions", encoding: "json" });
+    this.#meta = this.#root.openDB({ name: "meta", encoding: "json" });
     this.log = new CoordinationLog(this.#root);
     this.leases = new Leases(this.#root, this.log);
     this.documents = new DocumentTable(this.#root);
@@ -81,6 +86,16 @@ export class Store {
   publish(actor: string, record: VersionRecord): void {
     const { version } = record;
     this.log.append(actor, { type: "version-published", version }, () => this.#versions.putSync(version, record));
+  }
+
+  /** Where the last run found the corpus. */
+  roots(): Settings["roots"] {
+    return this.#meta.get("roots") ?? [];
+  }
+
+  /** Call inside a transaction. */
+  setRoots(roots: Settings["roots"]): void {
+    this.#meta.putSync("roots", roots);
   }
 
   close(): Promise<void> {

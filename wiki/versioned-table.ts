@@ -36,10 +36,13 @@ export class VersionedTable<Value> {
     else this.#rows.removeSync(tableKey(id));
   }
 
-  *entries(version: number): Generator<[id: string, value: Value]> {
-    for (const { value: row } of this.#rows.getRange()) {
+  /** In order of id; with a `prefix`, only the ids that start with it. */
+  *entries(version: number, prefix = ""): Generator<[id: string, value: Value]> {
+    const start = prefix.slice(0, MAX_KEY_CHARACTERS);
+    for (const { key, value: row } of this.#rows.getRange(start ? { start } : {})) {
+      if (!key.startsWith(start)) return;
       const value = valueAt(row[1], version);
-      if (value !== undefined) yield [row[0], value];
+      if (value !== undefined && row[0].startsWith(prefix)) yield [row[0], value];
     }
   }
 
@@ -59,9 +62,9 @@ export class VersionedTable<Value> {
   }
 
   /** Every value that any version has held. */
-  *everyValue(): Generator<Value> {
+  *everyEntry(): Generator<[id: string, value: Value]> {
     for (const { value: row } of this.#rows.getRange()) {
-      for (const [, value] of row[1]) if (value !== null) yield value;
+      for (const [, value] of row[1]) if (value !== null) yield [row[0], value];
     }
   }
 

@@ -171,7 +171,7 @@ function languageOf(sources: MappedSource[], snapshot: Snapshot): Language {
   const prosaic = sources.filter(({ proseLength }) => proseLength > 0);
   const sample = prosaic.filter((_, position) => position % Math.ceil(prosaic.length / 50) === 0);
   const isChinese = ({ hash }: MappedSource): boolean => {
-    const { text } = snapshot.documents.passage(hash, 0);
+    const text = snapshot.documents.passage(hash, 0)?.text ?? "";
     return (text.match(/\p{sc=Han}/gu)?.length ?? 0) > text.length / 20 && !/\p{sc=Hiragana}/u.test(text);
   };
   return sample.filter(isChinese).length > sample.length / 2 ? "zh" : "en";

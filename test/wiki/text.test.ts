@@ -82,6 +82,11 @@ describe("text stays text", () => {
     );
   });
 
+  test("where an agent would take it for an import", () => {
+    expect(escapeText("See @./secret.txt or a@b.")).toBe("See `@./secret.txt` or a@b.");
+    expect(wikiLink("payout", "see @~/key")).toBe("[[payout|see ~/key]]");
+  });
+
   test("in front matter", () => {
     const markdown = renderPage(page({ title: 'a: "b"\n---\n[[c]] <script>', aliases: ["x, y", "null"] }));
     expect(markdown.split("\n").slice(0, 5)).toEqual([

@@ -1,42 +1,61 @@
 import fs from "node:fs";
 import { type Command, Option } from "commander";
-import type { SearchOptions, SearchResult } from "../../../search/search-types.js";
+import { describeResult } from "../../../search/describe-result.js";
+import { SEARCH_MODES, type SearchOptions } from "../../../search/search-types.js";
+import { DreamwikiError } from "../../../wiki/errors.js";
+import type { Wiki } from "../../wiki.js";
 import { addCommand, type CommonOptions, wholeNumber, withWiki } from "../options.js";
-import { print, printJson } from "../terminal.js";
+import { print, printJson, warn } from "../terminal.js";
 
 interface Options extends CommonOptions, SearchOptions {
+  files?: true;
   batch?: string;
 }
 
 export function addSearchCommand(program: Command): void {
   addCommand(program, "search", "find pages and source passages; type the question as it is")
-    .argument("[query...]")
-    .addOption(new Option("--mode <mode>", "what to search").choices(["both", "search", "wiki"]).default("both"))
+    .argument("[query...]", 'words, a question, or an "exact phrase" in double quotes')
+    .addOption(
+      new Option("--mode <mode>", "both follows links; search is plain BM25; wiki is pages alone")
+        .choices(SEARCH_MODES)
+        .default("both"),
+    )
     .option("--limit <n>", "the most passages to return (default: 10)", wholeNumber(1))
     .option("--max-tokens <n>", "the most text to return (default: 4000)", wholeNumber(1))
-    .option("--batch <file>", "answer a query for each line of the file, or of standard input for -")
-    .action((words: string[], options: Options, command: Command) => {
+    .option("--under <path>", "only sources in this folder of the corpus")
+    .option("--files", "list every source that holds all the words")
+    .addOption(
+      new Option(
+        "--batch <file>",
+        "answer each line of a file, or of - for standard input, with a line of JSON",
+      ).conflicts("files"),
+    )
+    .action(async (words: string[], options: Options, command: Command) => {
       const { batch } = options;
-      if ((batch === undefined) === (words.length === 0)) command.error("error: give either a query or --batch FILE");
-      const queries = batch === undefined ? [words.join(" ")] : linesOf(batch);
-      return withWiki(options, (wiki) => {
-        for (const query of queries) {
-          const result = wiki.search(query, options);
-          if (options.json || batch) printJson(result);
-          else print(describe(result));
-        }
+      const query = words.join(" ");
+      if (batch === undefined ? query.trim() === "" : words.length > 0)
+        command.error("error: give either a query or --batch FILE");
+      const queries = batch === undefined ? undefined : await linesOf(batch);
+      await withWiki(options, (wiki) => {
+        if (queries) for (const line of queries) printJson(wiki.search(line, options));
+        else if (options.files) listFiles(wiki, query, options);
+        else if (options.json) printJson(wiki.search(query, options));
+        else print(describeResult(wiki.search(query, options)));
       });
     });
 }
 
-function linesOf(file: string): string[] {
-  const text = fs.readFileSync(file === "-" ? 0 : file, "utf8");
-  return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
+function listFiles(wiki: Wiki, query: string, options: Options): void {
+  const files = wiki.files(query, options);
+  if (options.json) printJson({ query, files });
+  else if (files.length === 0) warn("No source holds all of those words.");
+  else print(files.map((file) => file.replaceAll("\n", " ")).join("\n"));
 }
 
-function describe({ pages, passages }: SearchResult): string {
-  return [
-    ...pages.map(({ name, text }) => `[[${name}]]\n${text}`),
-    ...passages.map(({ source, startLine, endLine, text }) => `${source}:${startLine}-${endLine}\n${text}`),
-  ].join("\n\n");
+async function linesOf(file: string): Promise<string[]> {
+  if (file !== "-" && !fs.existsSync(file)) throw new DreamwikiError(`the batch file ${file} does not exist`);
+  // Loaded here so that a single search starts quickly.
+  const { decodeText } = await import("../../../corpus-adapters/decode.js");
+  const text = decodeText(fs.readFileSync(file === "-" ? 0 : file));
+  return text === "" ? [] : text.replace(/\n$/, "").split("\n");
 }
