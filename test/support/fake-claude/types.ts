@@ -1,0 +1,59 @@
+import type { MessageCreateParams } from "@anthropic-ai/sdk/resources/messages";
+
+/** USD per million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead: number;
+}
+
+export interface Options {
+  apiKey?: string;
+  /** Added to the built-in table, replacing its rows of the same name. */
+  prices?: Record<string, Price>;
+  /** The default, 2, is as dense as text gets. */
+  bytesPerToken?: number;
+}
+
+export interface Answer {
+  text?: string;
+  tools?: { name: string; input: unknown }[];
+  /** By default `tool_use` with tools, else `end_turn`. */
+  stopReason?: string;
+  refusalCategory?: string;
+  /** By default counted from the content. Either way it is capped at `max_tokens`. */
+  outputTokens?: number;
+  /** Billed in full. A batch has no connection to break, and ignores it. */
+  fault?: "lose-response" | "cut-stream" | "error-event" | "hang";
+}
+
+/** Never billed. */
+export interface Failure {
+  error: { status: number; type: string; message: string; errorCode?: string };
+  retryAfter?: number;
+}
+
+export type Reply = Answer | Failure;
+
+/** `turn` counts the request's assistant messages, and `call` all earlier valid requests. */
+export type Script = (request: MessageCreateParams, context: { turn: number; call: number }) => Reply | Promise<Reply>;
+
+export interface FakeClaude {
+  baseURL: string;
+  apiKey: string;
+  /** May be replaced mid-test. */
+  script: Script;
+  /** The valid ones, with their arrival by `Date.now()`. */
+  requests: { body: MessageCreateParams; at: number; viaBatch: boolean }[];
+  /** Why each invalid request got a 4xx. Scripted errors are not listed. */
+  rejections: string[];
+  billUsd(): number;
+  billedCalls(): number;
+  /** The most `POST /v1/messages` calls that were open at once. */
+  peakConcurrency(): number;
+  /** While true, batches stay `in_progress`. They are still billed, so that an abandoned one shows. */
+  holdBatches: boolean;
+  batches: { id: string; size: number }[];
+  /** Also ends hung streams, and rethrows the first exception of a script. */
+  close(): Promise<void>;
+}
