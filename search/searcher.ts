@@ -75,7 +75,7 @@ export class Searcher {
     if (!followsLinks || query.required.length > 0) {
       return matches.slice(0, limit).map((candidate) => ({ candidate, score: candidate.score, via: null }));
     }
-    const linked = rankByChains(findChains(matches, passages, this.#indexes.sources));
+    const linked = rankByChains(findChains(matches, passages, this.#indexes.sources), matches);
     return linked.filter(({ candidate, via }) => candidate.score > 0 || via !== null).slice(0, limit);
   }
 

@@ -101,7 +101,8 @@ function folderArea(folder: Folder, parent: Area | undefined): Area {
   const label = segments.find((segment) => !GENERIC_FOLDER.test(segment)) ?? segments[0] ?? folder.path;
   const introduction = introductionAmong(folder.files) ?? introductionAmong(heart.files);
   const ownTitle = introduction?.title ?? "";
-  const isTelling = ownTitle !== "" && ownTitle.length <= 48 && !GENERIC_NAME.test(ownTitle);
+  const isTelling =
+    ownTitle !== "" && ownTitle.length <= 48 && !GENERIC_NAME.test(ownTitle) && speaksFor(ownTitle, label);
   const region = parent && topAreaOf(parent);
   const qualified = [parent, region].flatMap((above) => (above ? [`${above.nameChoices[0]} ${label}`] : []));
   return {
@@ -114,6 +115,12 @@ function folderArea(folder: Folder, parent: Area | undefined): Area {
     parent,
     sources: [],
   };
+}
+
+/** A README deep in a package may be about one corner of it. One that is about the folder echoes its name, or translates it. */
+function speaksFor(title: string, folderName: string): boolean {
+  const stems = folderName.toLowerCase().match(/(?<![a-z])[a-z]{3,5}/g) ?? [];
+  return !/^\p{ASCII}*$/u.test(title) || stems.some((stem) => title.toLowerCase().includes(stem));
 }
 
 /** A folder named in plain words reads as words. A package of code, or a name like `linux-6.1`, stays as it is. */

@@ -19,7 +19,7 @@ export interface Chain {
 
 export interface LinkedHit {
   candidate: Candidate;
-  /** The share of all chains, weighed by their scores, that it is part of. */
+  /** The share of all chains, weighed by their scores, that it is part of, and something for its plain rank. */
   score: number;
   via: string | null;
 }
@@ -28,6 +28,12 @@ export interface LinkedHit {
 const BEAM = [5, 5, 3];
 /** A chain this far behind the best, in log-odds, is not worth the cost of following. */
 const HOPELESS = 4;
+
+/**
+ * What plain search's own order counts for. Where no source is about any name that was met, as among chats,
+ * shared names are weak evidence, and only a very sure hop may displace a match.
+ */
+const PLAIN_SEARCH = { besideSubjects: 0.06, alone: 3 };
 
 /** Every chain that a beam search finds, starting from `matches` and from the sources that the question names. */
 export function findChains(
@@ -88,7 +94,7 @@ export function stepsOf(chain: Chain): Chain[] {
  * Ranks passages by all the chains that they are in, rather than by the best chain alone.
  * That is what lets a comparison have both of its sides, and a doubtful hop its runner-up.
  */
-export function rankByChains(chains: Chain[]): LinkedHit[] {
+export function rankByChains(chains: Chain[], matches: Candidate[]): LinkedHit[] {
   const ranked = bestFirst(chains, ({ score }) => score);
   const best = ranked[0]?.score ?? 0;
   const total = ranked.reduce((sum, { score }) => sum + Math.exp(score - best), 0);
@@ -100,6 +106,12 @@ export function rankByChains(chains: Chain[]): LinkedHit[] {
       hit.score += Math.exp(chain.score - best) / total;
       hits.set(last, hit);
     }
+  }
+  const hasSubjects = chains.some(({ features }) => features.named || features.about);
+  const plainWeight = hasSubjects ? PLAIN_SEARCH.besideSubjects : PLAIN_SEARCH.alone;
+  for (const [rank, candidate] of matches.entries()) {
+    const hit = hits.get(candidate);
+    if (hit) hit.score += plainWeight / (1 + rank);
   }
   return bestFirst(hits.values(), ({ score }) => score);
 }
