@@ -19,7 +19,7 @@ export interface Capture {
   /** The title that the document gives itself, without markup. */
   title: string | undefined;
   headings: Heading[];
-  /** Running prose alone: never code, tables, front matter, navigation or licence headers. */
+  /** Running prose alone: never code, tables, navigation or licence headers. */
   paragraphs: Paragraph[];
   links: Link[];
   symbols: CodeSymbol[];
@@ -36,8 +36,11 @@ export interface Heading {
 export interface Paragraph {
   startLine: number;
   endLine: number;
-  /** `item` is in a list; `quote` is a block quote, often a summary; `aside` is a callout, such as a warning. */
-  kind: "body" | "item" | "quote" | "aside";
+  /**
+   * `item` is in a list; `quote` is a block quote, often a summary; `aside` is a callout, such as a warning;
+   * `summary` is the one-line `description` field of front matter, name and quotes included.
+   */
+  kind: "body" | "item" | "quote" | "aside" | "summary";
 }
 
 /** A reference that may lead to another file of the corpus: a link, an import or an include. */

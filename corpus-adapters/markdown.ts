@@ -15,6 +15,8 @@ export const markdownAdapter: CorpusAdapter = {
     const frontMatter = readFrontMatter(lines);
     const { headings, paragraphs, references } = new BlockScanner(lines).scan(frontMatter.lineCount);
     const title = stripInlineMarkup(frontMatter.title ?? "", "markdown") || titleHeading(headings, paragraphs)?.text;
+    const { descriptionLine: line } = frontMatter;
+    if (line) paragraphs.unshift({ startLine: line, endLine: line, kind: "summary" });
     return { text, markup: "markdown", title, headings, paragraphs, links: references.toLinks(), symbols: [] };
   },
 };

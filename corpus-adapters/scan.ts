@@ -96,6 +96,11 @@ class Walker implements Scan {
   private walkFolder(folder: Place, inherited: GitRules | undefined): void {
     const entries = readdirSync(folder.path, { withFileTypes: true });
     const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
+    // Another wiki's pages would be quoted as if they were sources, unless it is what was asked for.
+    if (folder.relative !== "" && has("dreamwiki.json") && has("dreamwiki.lock")) {
+      this.ignored++;
+      return;
+    }
     const outer = has(".git") ? GitRules.atTop(folder.realPath) : inherited;
     const rules = has(".gitignore") ? outer?.inside(folder.realPath) : outer;
     for (const entry of entries) {

@@ -24,6 +24,8 @@ export interface BuildReport {
   };
   /** Pages that someone has edited by hand, and that were therefore left as they are on disk. */
   editedFiles: string[];
+  /** Consequences of the options that their user may not have meant. */
+  warnings: string[];
   spentUsd: number;
 }
 
@@ -51,6 +53,7 @@ export function buildReport(
     pages: { total: live.pages, written, removed: pageChanges.length - written },
     size: { wikiBytes, textBytes, pagesShortened, isCutForSpace },
     editedFiles,
+    warnings: [],
     spentUsd: 0,
   };
 }

@@ -26,7 +26,7 @@ export const ROOT_NAME = /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u;
 export function resolveSettings(
   wikiFolder: string,
   choices: BuildChoices,
-): { roots: CorpusRoot[]; settings: Settings } {
+): { roots: CorpusRoot[]; settings: Settings; warnings: string[] } {
   const { corpus } = choices;
   const given = typeof corpus === "string" ? [[undefined, corpus] as const] : Object.entries(corpus);
   if (given.length === 0) throw new DreamwikiError("no corpus was given");
@@ -34,15 +34,26 @@ export function resolveSettings(
 
   const recordedRoots = roots.map(({ name, path: root }) => ({ name, path: pathToRecord(root, wikiFolder) }));
   const recorded = readSettings(wikiFolder);
+  const title = roots.map(titleOf).join(", ");
+  const formerRoots =
+    recorded?.roots.map(({ name, path: root }) => ({ name, path: path.resolve(wikiFolder, root) })) ?? roots;
+  const isOtherCorpus = formerRoots.map(titleOf).join(", ") !== title;
   const values = {
-    title: choices.title ?? recorded?.title ?? roots.map(titleOf).join(", "),
+    title: choices.title ?? (isOtherCorpus ? undefined : recorded?.title) ?? title,
     roots: recordedRoots,
     include: choices.include ?? recorded?.include,
     exclude: choices.exclude ?? recorded?.exclude,
     maxSizePercent: choices.maxSizePercent ?? recorded?.maxSizePercent,
     maxPages: choices.maxPages ?? recorded?.maxPages,
   };
-  return { roots, settings: parseSettings(values, "invalid option") };
+  const settings = parseSettings(values, "invalid option");
+  const lifted = recorded?.exclude.filter((glob) => !settings.exclude.includes(glob)) ?? [];
+  const warnings = [
+    isOtherCorpus &&
+      `This wiki was built from ${formerRoots.map((root) => root.path).join(", ")}; the new corpus has replaced that one.`,
+    lifted.length > 0 && `No longer excluded, since --exclude replaces the recorded globs: ${lifted.join(" ")}`,
+  ];
+  return { roots, settings, warnings: warnings.filter((warning) => warning !== false) };
 }
 
 function checkedRoot(name: string | undefined, given: string, wikiFolder: string): CorpusRoot {

@@ -45,7 +45,7 @@ export function build(options: BuildOptions): Promise<BuildReport> {
 export async function coordinate(options: BuildOptions, startExecutor: () => Executor): Promise<BuildReport> {
   const wikiFolder = path.resolve(options.wiki);
   assertUsableFolder(wikiFolder);
-  const { roots, settings } = resolveSettings(wikiFolder, options);
+  const { roots, settings, warnings } = resolveSettings(wikiFolder, options);
   const { signal, onProgress: report = () => {} } = options;
   const firstCreated = [wikiFolder, storeFolder(wikiFolder)].find((folder) => !fs.existsSync(folder));
 
@@ -65,7 +65,7 @@ export async function coordinate(options: BuildOptions, startExecutor: () => Exe
     const draft = new Snapshot(store, (store.latestVersion()?.version ?? 0) + 1);
     const indexes = keep(new Indexes(wikiFolder));
     const executor = keep(startExecutor());
-    return await runStages({ store, indexes, draft, executor, signal, report }, scan, settings);
+    return { ...(await runStages({ store, indexes, draft, executor, signal, report }, scan, settings)), warnings };
   } catch (error) {
     if (error instanceof EmptyCorpus && error.wasRead && firstCreated) {
       cleanups.push(() => fs.rmSync(firstCreated, { recursive: true }));

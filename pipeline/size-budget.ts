@@ -1,4 +1,4 @@
-import type { PlanLimits } from "../agents/extractive/planner.js";
+import type { PlanLimits, PlanRequest } from "../agents/extractive/planner.js";
 import { entriesOf, mapEntries, type Page } from "../wiki/page.js";
 import { renderPage } from "../wiki/render-page.js";
 import type { Settings } from "../wiki/settings.js";
@@ -24,11 +24,13 @@ export function frontPageAllowance(textBytes: number, settings: Settings): numbe
 
 /** Pages grow with the square root of the sources, as far as the settings leave room. */
 export function planLimits(
-  { sources, textBytes }: { sources: number; textBytes: number },
+  { sources, textBytes, pagesPlanned = Number.POSITIVE_INFINITY }: Parameters<PlanRequest["limitsFor"]>[0],
   settings: Settings,
 ): PlanLimits {
   const bytes = PLANNED_SHARE * wikiAllowance(textBytes, settings);
-  const wanted = settings.maxPages === undefined ? 28 + 3.4 * Math.sqrt(sources) : settings.maxPages - FRONT_PAGES;
+  const allowed = settings.maxPages === undefined ? 28 + 3.4 * Math.sqrt(sources) : settings.maxPages - FRONT_PAGES;
+  // A few places stay free for the pages that dreams and agents add.
+  const wanted = Math.min(allowed, 1.25 * pagesPlanned + 4);
   const pages = Math.floor(Math.min(wanted, bytes / MIN_PAGE_BYTES));
   const maxAreas = Math.ceil(pages / 6);
   const bytesPerPage = Math.min(MAX_PAGE_BYTES, PAGE_BYTES_STEP * Math.floor(bytes / pages / PAGE_BYTES_STEP));

@@ -13,8 +13,8 @@ import { estimateTokens } from "./tokens.js";
 export interface PageLimits {
   pages: number;
   tokens: number;
-  /** The share of the query, by weight, that a page must hold. */
-  minCoverage: number;
+  /** Whether a section says enough of the query to be shown, given what each of its terms scores there. */
+  isRelevant(page: StoredPage, termScores: number[]): boolean;
   under: string | undefined;
 }
 
@@ -37,15 +37,11 @@ export function searchPages(query: Query, snapshot: Snapshot, ranker: Ranker, li
     },
     query.required.map((phrase) => [phrase]),
   );
-  const weights = query.terms.map((term) => ranker.weight(term));
-  const totalWeight = weights.reduce((sum, weight) => sum + weight, 0);
-
   const hits: PageHit[] = [];
   let room = limits.tokens;
   for (const [best, ...others] of groupBy(ranked, ({ item }) => item.page.name).values()) {
     if (!best || hits.length === limits.pages) break;
-    const held = weights.reduce((sum, weight, position) => sum + (best.termScores[position] ? weight : 0), 0);
-    if (held < limits.minCoverage * totalWeight) continue;
+    if (!limits.isRelevant(best.item.page, best.termScores)) continue;
     const runnersUp = others
       .filter(({ score }) => score >= RUNNER_UP_SHARE * best.score)
       .map(({ item }) => item.ordinal);
@@ -59,10 +55,7 @@ export function searchPages(query: Query, snapshot: Snapshot, ranker: Ranker, li
 /** `wanted` are section numbers, most wanted first; 0 is the lead. They are shown in the page's order. */
 function largestThatFits(page: StoredPage, wanted: number[], maxTokens: number): PageHit | undefined {
   const sections = sectionsOf(page);
-  const choices = Array.from({ length: MAX_SECTIONS_PER_PAGE }, (_, dropped) =>
-    wanted.slice(0, MAX_SECTIONS_PER_PAGE - dropped),
-  );
-  return [...choices, [0]]
+  return Array.from({ length: MAX_SECTIONS_PER_PAGE }, (_, dropped) => wanted.slice(0, MAX_SECTIONS_PER_PAGE - dropped))
     .map((chosen) =>
       hitFor(
         page,

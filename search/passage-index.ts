@@ -1,6 +1,7 @@
 import path from "node:path";
 import Sqlite from "better-sqlite3";
 import type { Passage } from "../wiki/document.js";
+import { DreamwikiError } from "../wiki/errors.js";
 import { storeFolder } from "../wiki/layout.js";
 import { spacedTerms } from "./terms.js";
 
@@ -185,12 +186,21 @@ export class Indexes {
   readonly pages: PassageIndex;
 
   constructor(wikiFolder: string) {
-    this.sources = new PassageIndex(path.join(storeFolder(wikiFolder), "source-index.sqlite"));
-    this.pages = new PassageIndex(path.join(storeFolder(wikiFolder), "page-index.sqlite"));
+    this.sources = openIndex(path.join(storeFolder(wikiFolder), "source-index.sqlite"));
+    this.pages = openIndex(path.join(storeFolder(wikiFolder), "page-index.sqlite"));
   }
 
   close(): void {
     this.sources.close();
     this.pages.close();
+  }
+}
+
+function openIndex(file: string): PassageIndex {
+  try {
+    return new PassageIndex(file);
+  } catch (error) {
+    if (!(error instanceof Sqlite.SqliteError && /NOTADB|CORRUPT/.test(error.code))) throw error;
+    throw new DreamwikiError(`the index ${file} is damaged; delete it and build again`);
   }
 }

@@ -3,7 +3,7 @@ import type { Snapshot, Source } from "../wiki/snapshot.js";
 import { excerptOf } from "./excerpt.js";
 import { findChains, type LinkedHit, rankByChains } from "./links/chains.js";
 import { matchingFiles } from "./matching-files.js";
-import { searchPages } from "./page-search.js";
+import { type PageLimits, searchPages } from "./page-search.js";
 import type { Indexes } from "./passage-index.js";
 import { parseQuery, type Query } from "./query.js";
 import { Ranker } from "./ranker.js";
@@ -39,14 +39,14 @@ export class Searcher {
   search(text: string, options: SearchOptions): SearchResult {
     const { mode = "both", limit = 10, maxTokens = 4000 } = options;
     assertOptions(mode, { limit, maxTokens });
+    this.#assertIndexed();
     const under = this.#checkedPath(options.under);
     const query = parseQuery(text);
 
-    const { tokenShare, ...beside } = PAGES_BESIDE_PASSAGES;
     const pageLimits =
       mode === "wiki"
-        ? { pages: limit, tokens: maxTokens, minCoverage: 0 }
-        : { ...beside, tokens: tokenShare * maxTokens };
+        ? { pages: limit, tokens: maxTokens, isRelevant: () => true }
+        : this.#besidePassages(query, maxTokens);
     const pages =
       mode === "search" ? [] : searchPages(query, this.#snapshot, this.#pageRanker, { ...pageLimits, under });
     const room = pages.reduce((left, page) => left - estimateTokens(page.text), maxTokens);
@@ -62,7 +62,20 @@ export class Searcher {
   files(text: string, under: string | undefined): string[] {
     const query = parseQuery(text);
     if (query.terms.length === 0) throw new DreamwikiError("the query has no words to search for");
+    this.#assertIndexed();
     return matchingFiles(query, this.#snapshot, this.#indexes.sources, this.#checkedPath(under));
+  }
+
+  /** Only topics that hold the query's rarest term and most of the rest, rarity being judged by the sources. */
+  #besidePassages({ terms }: Query, maxTokens: number): Omit<PageLimits, "under"> {
+    const { pages, tokenShare, minCoverage } = PAGES_BESIDE_PASSAGES;
+    const weights = terms.map((term) => (this.#sourceRanker.frequency(term) > 0 ? this.#sourceRanker.weight(term) : 0));
+    const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
+    const isRelevant: PageLimits["isRelevant"] = ({ type }, termScores) => {
+      const held = weights.filter((_, position) => termScores[position]);
+      return type === "topic" && held.includes(Math.max(...weights)) && total(held) >= minCoverage * total(weights);
+    };
+    return { pages, tokens: tokenShare * maxTokens, isRelevant };
   }
 
   #findPassages(query: Query, limit: number, under: string | undefined, followsLinks: boolean): LinkedHit[] {
@@ -99,6 +112,12 @@ export class Searcher {
       });
     }
     return fitted;
+  }
+
+  /** A lost index would otherwise look like a search that found nothing. */
+  #assertIndexed(): void {
+    if (this.#indexes.sources.totals().passages === 0)
+      throw new DreamwikiError("the search index is missing; build again to restore it");
   }
 
   /** A mistyped path would otherwise look like a search that found nothing. */

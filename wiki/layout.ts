@@ -8,6 +8,7 @@ const STORE_FORMAT = 1;
 export const SETTINGS_FILE = "dreamwiki.json";
 export const LOCK_FILE = "dreamwiki.lock";
 const STORE_FOLDER = ".dreamwiki";
+const SIZE_FILE = path.join(STORE_FOLDER, "store-size");
 
 /** What git, editors and file systems leave in a folder that is otherwise empty. */
 const HARMLESS_ENTRIES = new Set([".git", ".gitignore", ".gitkeep", ".obsidian", ".DS_Store", "lost+found"]);
@@ -40,6 +41,33 @@ export function assertKnownFormat(wikiFolder: string): void {
   throw new DreamwikiError(
     `the wiki in ${wikiFolder} has store format ${format.slice(0, 20) || "(none)"} and this release reads format ${STORE_FORMAT}; upgrade dreamwiki`,
   );
+}
+
+/** Refuses, with its remedy, a store that LMDB would crash on or fail to lock. */
+export function assertOpenable(wikiFolder: string): void {
+  try {
+    fs.accessSync(storeFolder(wikiFolder), fs.constants.W_OK);
+  } catch {
+    throw new DreamwikiError(
+      `${storeFolder(wikiFolder)} must be writable, since readers take locks there; use a copy of the wiki that is`,
+    );
+  }
+  const size = fs.statSync(storeFile(wikiFolder), { throwIfNoEntry: false })?.size;
+  if (size === undefined) fs.rmSync(path.join(wikiFolder, SIZE_FILE), { force: true });
+  else if (size < Number(readFile(wikiFolder, SIZE_FILE) ?? 0)) {
+    throw new DreamwikiError(
+      `${storeFile(wikiFolder)} has been cut short; copy it again, or delete ${storeFolder(wikiFolder)} and build anew`,
+    );
+  }
+}
+
+/** LMDB's file never shrinks, so one that is smaller than this later is a broken copy. */
+export function recordStoreSize(wikiFolder: string): void {
+  replaceFile(wikiFolder, SIZE_FILE, `${fs.statSync(storeFile(wikiFolder)).size}\n`);
+}
+
+export function storeFile(wikiFolder: string): string {
+  return path.join(storeFolder(wikiFolder), "store.mdb");
 }
 
 export function prepareStoreFolder(wikiFolder: string): void {

@@ -63,7 +63,7 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     comma: ", ",
     namedIn: (sources) => `Named in ${counted(sources, "source")}, none of which defines it.`,
     areaSummary: (sources, folder) => `${counted(sources, "source")}${folder ? ` in ${folder}/` : ""}.`,
-    including: (names) => `Includes ${names.join(", ")}.`,
+    including: (names) => `Includes ${names.join("; ")}.`,
     wikiSummary: (sources, topics) =>
       `A map of ${counted(sources, "source")} in ${counted(topics, "topic")}. Each statement cites the lines it comes from, and search covers what the pages leave out.`,
     agentAdvice:

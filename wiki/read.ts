@@ -25,7 +25,16 @@ export type Readable = { kind: "source"; id: string; hash: string } | { kind: "p
 const MAX_PAGE_PATH = 300;
 
 /** Reads a page or the captured text of a source. It never touches the corpus, so no id can lead outside it. */
-export function read(snapshot: Snapshot, written: string, { startLine = 1, endLine }: ReadOptions): ReadResult {
+export function read(snapshot: Snapshot, written: string, options: ReadOptions): ReadResult {
+  // A hit is headed `path:12-20`, and may be pasted whole.
+  const [, path, first, last = first] = /^(.+):(\d+)(?:[-–](\d+))?$/.exec(written) ?? [];
+  if (path && !snapshot.sourceHash(written) && snapshot.sourceHash(path)) {
+    return read(snapshot, path, {
+      startLine: options.startLine ?? Number(first),
+      endLine: options.endLine ?? Number(last),
+    });
+  }
+  const { startLine = 1, endLine } = options;
   const found = findReadable(snapshot, written);
   const { id, kind } = found;
   const whole = found.kind === "page" ? found.page.markdown : snapshot.documents.text(found.hash);

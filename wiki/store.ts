@@ -1,11 +1,10 @@
 import fs from "node:fs";
-import path from "node:path";
 import { type Database, open, type RootDatabase } from "lmdb";
 import { Leases } from "../coordination-log/leases.js";
 import { CoordinationLog } from "../coordination-log/log.js";
 import { DocumentTable } from "./document-table.js";
 import { DreamwikiError } from "./errors.js";
-import { assertKnownFormat, storeFolder } from "./layout.js";
+import { assertKnownFormat, assertOpenable, LOCK_FILE, readFile, recordStoreSize, storeFile } from "./layout.js";
 import { PageTable } from "./page-table.js";
 import type { Settings } from "./settings.js";
 import { SourceTable } from "./source-table.js";
@@ -54,6 +53,7 @@ export class Store {
     expectedBytes = 0,
   ) {
     assertKnownFormat(wikiFolder);
+    assertOpenable(wikiFolder);
     this.#root = open({
       ...LMDB_OPTIONS,
       path: storeFile(wikiFolder),
@@ -72,6 +72,11 @@ export class Store {
   static openExisting(wikiFolder: string): Store {
     assertKnownFormat(wikiFolder);
     if (fs.existsSync(storeFile(wikiFolder))) return new Store(wikiFolder);
+    if (readFile(wikiFolder, LOCK_FILE) !== undefined) {
+      throw new DreamwikiError(
+        `${wikiFolder} has pages but no store, as in a git clone; run "dreamwiki build CORPUS" to make it`,
+      );
+    }
     throw new DreamwikiError(`no wiki has been built in ${wikiFolder}; run "dreamwiki build CORPUS", or pass --wiki`);
   }
 
@@ -86,6 +91,7 @@ export class Store {
   publish(actor: string, record: VersionRecord): void {
     const { version } = record;
     this.log.append(actor, { type: "version-published", version }, () => this.#versions.putSync(version, record));
+    recordStoreSize(this.wikiFolder);
   }
 
   /** Where the last run found the corpus. */
@@ -101,8 +107,4 @@ export class Store {
   close(): Promise<void> {
     return this.#root.close();
   }
-}
-
-function storeFile(wikiFolder: string): string {
-  return path.join(storeFolder(wikiFolder), "store.mdb");
 }

@@ -3,6 +3,7 @@ import { isInOpening, type Reading } from "./choose-quotes.js";
 import { firstSentence, type Quote, quoteFrom, quoteText, summaryFrom, textOf } from "./quotes.js";
 import { splitSentences } from "./sentences.js";
 import type { TopicNames } from "./topic-names.js";
+import { CAVEAT } from "./wording.js";
 
 /** How many of the home's paragraphs count as its top, whatever headings they stand under. */
 const TOP_PARAGRAPHS = 4;
@@ -16,7 +17,11 @@ export function chooseLead(names: TopicNames, home: Reading | undefined, others:
   if (!home) return elsewhere.strong.slice(0, 1);
 
   const { source } = home;
-  const paragraphs = home.paragraphs.filter(({ kind }) => kind !== "item" && kind !== "aside");
+  const described = home.paragraphs.find(({ kind }) => kind === "summary");
+  const description = described && summaryFrom(source, described, true);
+  const paragraphs = home.paragraphs.filter(
+    ({ kind, prose }) => (kind === "body" || kind === "quote") && !CAVEAT.test(prose.text),
+  );
   const top = paragraphs.filter((paragraph, index) => index < TOP_PARAGRAPHS || (index < 8 && isInOpening(paragraph)));
   const atTop = definitionsIn([{ ...home, paragraphs: top }], names);
   const atHome = definitionsIn([{ ...home, paragraphs }], names);
@@ -24,6 +29,7 @@ export function chooseLead(names: TopicNames, home: Reading | undefined, others:
   const isSummaryByForm = first?.kind === "quote" || home.opensWithDocComment === true;
   const summary = first && isInOpening(first) ? summaryFrom(source, first, isSummaryByForm) : undefined;
   if (summary && isSummaryByForm) return [summary, ...atTop.strong.slice(0, 1)];
+  if (description) return atTop.strong[0] ? [atTop.strong[0]] : [description, ...(summary ? [summary] : [])];
 
   const naming = top.flatMap((paragraph) => {
     const quote = quoteFrom(source, paragraph);
@@ -39,7 +45,8 @@ export function chooseLead(names: TopicNames, home: Reading | undefined, others:
     ...naming,
     ...(summary ? [summary] : []),
     ...atHome.weak,
-    ...top.flatMap((paragraph) => (paragraph.position === 0 && quoteFrom(source, paragraph)) || []),
+    // Under a heading of its own, a paragraph is about what that heading names.
+    ...top.filter(isInOpening).flatMap((paragraph) => quoteFrom(source, paragraph) ?? []),
   ].slice(0, 1);
 }
 

@@ -1,7 +1,7 @@
 import { contentTerms, overlap } from "../../search/stop-words.js";
 import { bestFirst } from "../../wiki/ordering.js";
 import type { PlacedParagraph } from "./paragraphs.js";
-import { firstSentence, type Quote, quoteFrom, quoteText } from "./quotes.js";
+import { firstSentence, type Quote, quoteFrom, quoteText, summaryFrom } from "./quotes.js";
 import { readingLength, splitSentences } from "./sentences.js";
 import type { TopicNames } from "./topic-names.js";
 import { MEMBER_HEADING, OPENING_HEADING, SKIPPED_HEADING } from "./wording.js";
@@ -74,7 +74,14 @@ export function chooseFromHome({ source, paragraphs }: Reading, names: TopicName
       : (position === 0 ? 2.4 : 1.5 / position) - 0.5 * trail.length;
     return naming + prominence + Math.min(1, readingLength(quoteText(quote)) / 250) - (kind === "body" ? 0 : 1.2);
   };
-  const quotes = paragraphs.flatMap((paragraph) => quoteFrom(source, paragraph) ?? []);
+  // In its own opening, "This command…" can only mean the topic.
+  const selfIntroduction = (paragraph: PlacedParagraph): Quote | undefined =>
+    isInOpening(paragraph) && paragraph.prose.text.startsWith("This ")
+      ? summaryFrom(source, paragraph, false)
+      : undefined;
+  const quotes = paragraphs
+    .filter(({ kind }) => kind !== "summary")
+    .flatMap((paragraph) => quoteFrom(source, paragraph) ?? selfIntroduction(paragraph) ?? []);
   const chosen: Quote[] = [];
   for (const quote of bestFirst(quotes, worth)) {
     const section = quote.paragraph.trail[0];
@@ -90,7 +97,7 @@ export function chooseFromHome({ source, paragraphs }: Reading, names: TopicName
 export function chooseFromOthers(readings: Reading[], names: TopicNames, novelty: Novelty): Quote[] {
   const candidates = readings.flatMap(({ source, paragraphs }, rank) =>
     paragraphs.flatMap((paragraph) => {
-      const statement = statementIn(source, paragraph, names);
+      const statement = paragraph.kind !== "summary" && statementIn(source, paragraph, names);
       return statement ? [{ quote: statement.quote, worth: statement.worth - 0.04 * rank }] : [];
     }),
   );

@@ -1,7 +1,7 @@
 import { isEverydayWord } from "../../wiki/names.js";
 import { bestFirst, groupBy } from "../../wiki/ordering.js";
 import { folderDistance, type MappedSource } from "./corpus-map.js";
-import { type Candidate, homeStrength } from "./topic-candidates.js";
+import { type Candidate, homeStrength, isFileOf } from "./topic-candidates.js";
 import { NOT_A_NOUN } from "./wording.js";
 
 export interface Topic extends Candidate {
@@ -61,23 +61,22 @@ function supportFor(candidate: Candidate, mentions: Map<MappedSource, number>): 
   const { home, alsoAbout, mentionedBy } = candidate;
   const support = new Map<MappedSource, number>();
   const add = (source: MappedSource, weight: number): void => {
-    if (source === home?.source || source.proseLength === 0) return;
+    if (source === home?.source || (source.proseLength === 0 && !source.isCode)) return;
     support.set(source, (support.get(source) ?? 0) + weight * (source.isSide ? 0.1 : 1));
   };
   for (const source of new Set(alsoAbout)) add(source, 1.5);
   for (const source of new Set(mentionedBy)) add(source, 1);
-  for (const source of linksTo(candidate)) add(source, source.isCode ? 0.3 : 0.5);
-  for (const [source, passages] of mentions) add(source, (source.isCode ? 0.1 : 0.3) * Math.min(passages, 4));
+  // An everyday word gets no support from search, so the links to its home have to speak for it.
+  const linkWeight = isEverydayWord(candidate.names[0]) ? 1.5 : 0.5;
+  for (const source of linksTo(candidate)) add(source, linkWeight);
+  for (const [source, passages] of mentions)
+    if (source.proseLength > 0) add(source, (source.isCode ? 0.1 : 0.3) * Math.min(passages, 4));
   return support;
 }
 
 /** A link to a file speaks for its subject only if the whole file is about it. */
 export function linksTo({ home }: Candidate): MappedSource[] {
-  if (!home) return [];
-  const { source, subject } = home;
-  const isWholeFile =
-    subject.role === "title" || (subject.role === "symbol" && source.id.includes(`/${subject.name}.`));
-  return isWholeFile ? source.linkedFrom : [];
+  return home && isFileOf(home.subject, home.source) ? home.source.linkedFrom : [];
 }
 
 function scoreOf(candidate: Candidate, support: Map<MappedSource, number>): number {

@@ -62,10 +62,23 @@ export function* paragraphsOf(
       const symbol = symbols.find(
         (it) => it.commentLine <= paragraph.startLine && paragraph.endLine <= it.commentEndLine,
       );
-      yield { ...paragraph, raw, prose: readProse(raw, markup), trail, position, block, symbol };
+      yield {
+        ...paragraph,
+        raw,
+        prose: readProse(paragraph.kind === "summary" ? fieldValue(raw) : raw, markup),
+        trail,
+        position,
+        block,
+        symbol,
+      };
     }
-    position++;
+    if (paragraph.kind !== "summary") position++;
   }
+}
+
+/** Blanks the field's name and quotes, so that every offset into the line stays right. */
+function fieldValue(field: string): string {
+  return field.replace(/^\w+ ?[:=] +["']?/, (name) => " ".repeat(name.length)).replace(/["']\s*$/, "");
 }
 
 /** Finds where lines start, when asked in rising order. The line after the last starts just past the end. */

@@ -36,8 +36,8 @@ const MAX_INNER_AREAS = 14;
 const MAX_DEPTH = 4;
 const TITLE_REPEATS = 4;
 const MAX_CLUSTERED_TEXT = 16_000;
-/** A flat heap is clustered when it has this many documents and this share of the corpus. */
-const MIN_HEAP = { sources: 30, share: 0.4 };
+/** A flat heap is clustered when it has this many documents and this share of the corpus. A folder's own name is worth a lot. */
+const MIN_HEAP = { sources: 30, sourcesInNamedFolder: 200, share: 0.4 };
 
 /** Areas follow folders where those mean something, and clusters of related sources where they do not. */
 export function planAreas(sources: MappedSource[], snapshot: Snapshot, options: AreaOptions): Area[] {
@@ -155,8 +155,9 @@ export function topAreaOf(area: Area): Area {
   return area.parent ? topAreaOf(area.parent) : area;
 }
 
-function isHeap({ sources }: Area, corpusSources: number): boolean {
-  return sources.filter(({ isCode }) => !isCode).length >= Math.max(MIN_HEAP.sources, MIN_HEAP.share * corpusSources);
+function isHeap({ sources, folder }: Area, corpusSources: number): boolean {
+  const least = folder === undefined ? MIN_HEAP.sources : MIN_HEAP.sourcesInNamedFolder;
+  return sources.filter(({ isCode }) => !isCode).length >= Math.max(least, MIN_HEAP.share * corpusSources);
 }
 
 /** Moves the heap's sources into clusters, as far as they fit any. */

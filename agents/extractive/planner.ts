@@ -26,7 +26,8 @@ export interface PlanRequest {
   snapshot: Snapshot;
   index: PassageIndex;
   title: string;
-  limitsFor(corpus: { sources: number; textBytes: number }): PlanLimits;
+  /** With `pagesPlanned`, the room that the plan did not use goes to the pages that it has. */
+  limitsFor(corpus: { sources: number; textBytes: number; pagesPlanned?: number }): PlanLimits;
   /** The page name of each identity in the last published version. */
   previousNames: Map<string, string>;
 }
@@ -54,8 +55,8 @@ export function planWiki(request: PlanRequest): Plan {
   const { snapshot, previousNames } = request;
   const sources = mapCorpus(snapshot);
   const textBytes = sources.reduce((sum, source) => sum + source.textBytes, 0);
-  const limits = request.limitsFor({ sources: sources.length, textBytes });
-  const { maxTopics, maxAreas, bytesPerPage: maxBytes } = limits;
+  const corpus = { sources: sources.length, textBytes };
+  const { maxTopics, maxAreas } = request.limitsFor(corpus);
   const language = languageOf(sources, snapshot);
   const words = PHRASEBOOKS[language];
 
@@ -67,6 +68,8 @@ export function planWiki(request: PlanRequest): Plan {
   };
   const context = topicContext(sources, request, regionOf);
   const topics = planTopics(sources, maxTopics, snapshot, context, regionOf);
+  const limits = request.limitsFor({ ...corpus, pagesPlanned: topics.length + areas.length });
+  const maxBytes = limits.bytesPerPage;
 
   const titles = titleTopics(topics);
   const names = namePages(topics, titles, areas, previousNames);

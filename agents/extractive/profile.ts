@@ -1,4 +1,4 @@
-import type { Capture } from "../../corpus-adapters/adapter.js";
+import type { Capture, Paragraph } from "../../corpus-adapters/adapter.js";
 import type { Prose } from "../../corpus-adapters/prose.js";
 import { contentHash } from "../../wiki/content-hash.js";
 import type { Profile, Subject } from "../../wiki/document.js";
@@ -16,6 +16,9 @@ const MAX_SUBJECTS = 40;
 const MAX_MENTIONS = 32;
 const MAX_LINKS = 40;
 const MAX_ACRONYMS = 8;
+
+/** A short list item is a label, while a summary may be just a few words. */
+const MIN_SENTENCE_LENGTH: Partial<Record<Paragraph["kind"], number>> = { item: 60, summary: 10 };
 
 interface Opening {
   paragraph: PlacedParagraph;
@@ -70,7 +73,7 @@ function isAbout({ role, startLine, endLine }: Named, { paragraph }: Opening): b
 /** The first sentence of a paragraph that is real prose. */
 function openingOf(paragraph: PlacedParagraph): Opening[] {
   const sentence = paragraph.prose.text.slice(0, splitSentences(paragraph.prose)[0]?.end);
-  const isProse = readingLength(sentence) >= (paragraph.kind === "item" ? 60 : 20) && !BOILERPLATE.test(sentence);
+  const isProse = readingLength(sentence) >= (MIN_SENTENCE_LENGTH[paragraph.kind] ?? 20) && !BOILERPLATE.test(sentence);
   return isProse
     ? [{ paragraph, sentence, definition: definitionIn(sentence), length: readingLength(paragraph.prose.text) }]
     : [];
@@ -92,7 +95,9 @@ function titleSubjects(capture: Capture, openings: Opening[]): Named[] {
   const untitled = { name: first.definition?.isStrong ? first.definition.subject : "", aliases: [] };
   const named = title === undefined ? untitled : nameInTitle(title);
   if (!named || (title !== undefined && SKIPPED_HEADING.test(title))) return [];
-  const isDefined = atTop.some((opening) => defines(opening, named.name) || opening.paragraph.kind === "quote");
+  const isDefined = atTop.some(
+    (opening) => defines(opening, named.name) || ["quote", "summary"].includes(opening.paragraph.kind),
+  );
   return [{ ...named, role: "title", startLine: 1, endLine: END_OF_DOCUMENT, isDefined, opening: fingerprint(first) }];
 }
 

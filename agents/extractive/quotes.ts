@@ -4,7 +4,7 @@ import { codeSpan, escapeText } from "../../wiki/markdown-text.js";
 import type { Citation, Claim } from "../../wiki/page.js";
 import type { PlacedParagraph } from "./paragraphs.js";
 import { readingLength, type Span, splitSentences } from "./sentences.js";
-import { BOILERPLATE, LEANS_ON_PREVIOUS, POINTS_ELSEWHERE, REFERS_BACK, SELF_REFERENCE } from "./wording.js";
+import { BOILERPLATE, CAVEAT, LEANS_ON_PREVIOUS, POINTS_ELSEWHERE, REFERS_BACK, SELF_REFERENCE } from "./wording.js";
 
 /** Consecutive whole sentences of one paragraph that can be read on their own. */
 export interface Quote {
@@ -42,9 +42,10 @@ export function summaryFrom(source: string, paragraph: PlacedParagraph, mayBeFra
     "X",
   );
   const isSummary =
-    readingLength(text) >= 16 &&
+    readingLength(text) >= 12 &&
     (mayBeFragment ? /[\p{L}\p{N}.。)]$/u : /[.。]$/).test(text) &&
-    !/^(?:note|warning|tip|caution|important|deprecated|new in|added in|since)\b|^[\w ]{1,16}:|^注意/i.test(text) &&
+    !CAVEAT.test(text) &&
+    !/^[\w ]{1,16}:/.test(text) &&
     !LEANS_ON_PREVIOUS.test(judged) &&
     isClean(paragraph.prose, opening);
   return isSummary ? extend({ source, paragraph, sentences: [opening] }, rest) : undefined;

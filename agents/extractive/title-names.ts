@@ -55,6 +55,6 @@ function splitOtherNames(text: string): TitleName {
       abbreviates(inBrackets, name) || abbreviates(name, inBrackets) || CJK.test(name) !== CJK.test(inBrackets);
     return isAlias ? { name, aliases: [inBrackets] } : { name, aliases: [], qualifier: inBrackets };
   }
-  const [, native, english] = /^([\u3400-\u9fff]+) ([A-Z][a-z]+s)$/.exec(text) ?? [];
+  const [, native, english] = /^([\u3400-\u9fff]{2,4}) ([A-Z][a-z]+s)$/.exec(text) ?? [];
   return native && english ? { name: native, aliases: [english] } : { name: text, aliases: [] };
 }

@@ -24,7 +24,7 @@ export function evidenceFor(topic: Topic): Pick<TopicBrief, "names" | "home" | "
     sources: withinReadingLimits(witnesses).map(({ id, hash }) => ({ id, hash })),
     users: home?.source.isCode
       ? witnesses
-          .filter(({ isSide }) => !isSide)
+          .filter(({ isCode, isSide }) => isCode && !isSide)
           .slice(0, MAX_USERS)
           .map(({ id }) => id)
       : [],
@@ -35,7 +35,7 @@ export function evidenceFor(topic: Topic): Pick<TopicBrief, "names" | "home" | "
 function withinReadingLimits(sources: MappedSource[]): MappedSource[] {
   const chosen: MappedSource[] = [];
   let bytes = 0;
-  for (const source of sources) {
+  for (const source of sources.filter(({ proseLength }) => proseLength > 0)) {
     if (chosen.length > 0 && bytes + source.textBytes > MAX_BYTES_READ) continue;
     bytes += source.textBytes;
     if (chosen.push(source) === MAX_SOURCES_READ) break;

@@ -109,12 +109,22 @@ export function homelessCandidate(name: string, region: string): Candidate {
 }
 
 /** How surely a source is the place to learn about the name, from 0 to a little over 1. */
-export function homeStrength({ source, subject: { role, isDefined, proseLength } }: Home): number {
+export function homeStrength({ source, subject }: Home): number {
+  const { role, isDefined, proseLength } = subject;
   const byRole = { title: isDefined ? 1.15 : 0.9, symbol: 1, heading: isDefined ? 0.9 : 0.45, term: 0.7 }[role];
   // Most comments are remarks, so in code it takes more words to show that something is being explained.
-  const substance = source.isCode ? 0.2 + Math.min(1, proseLength / 1200) : 0.6 + 0.4 * Math.min(1, proseLength / 800);
+  const explained = source.isCode
+    ? 0.2 + Math.min(1, proseLength / 1200)
+    : 0.5 + 0.3 * Math.min(1, proseLength / 800) + 0.2 * Math.min(1, proseLength / 5000);
+  // A file that is named after a type is all about it, however brief its comment.
+  const substance = role === "symbol" && isFileOf(subject, source) ? Math.max(0.7, explained) : explained;
   const renown = role === "title" || role === "symbol" ? Math.log2(1 + source.linkedFrom.length) / 100 : 0;
   return (byRole * substance + renown) * (source.isSide ? 0.15 : 1);
+}
+
+/** Whether the whole source is about the subject. */
+export function isFileOf({ role, name }: Subject, { id }: MappedSource): boolean {
+  return role === "title" || (role === "symbol" && nameKey(path.posix.parse(id).name) === nameKey(name));
 }
 
 function homesIn(source: MappedSource): Home[] {

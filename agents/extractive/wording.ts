@@ -28,7 +28,7 @@ const PLACES = anyOf(`guide|page|document|documentation|section|chapter|tutorial
 
 /** A sentence with one of these needs its surroundings, wherever it stands in a quote. */
 export const POINTS_ELSEWHERE = new RegExp(
-  `\\b(?:above|below|here|aforementioned|the following|as follows|the previous|the preceding|the next (?:section|step|part|chapter)|earlier|later (?:on|in)|so far|(?:this|these|that) ${PLACES}s?|we(?:'ll|'ve|'re| (?!(?:\\w+ly )?(?:recommend|suggest|advise|call|define)))|following along|you(?:'ll| will) (?:learn|see)|let's|see (?:the|also|section|chapter)|for (?:more|further|full) (?:information|details?|info)|for details|(?:learn|read) more|check out|refer to the|take a look|this is how|the meanings? (?:given|set|ascribed|assigned|specified|provided)|like (?:this|so))\\b|` +
+  `\\b(?:above|below|here|aforementioned|the following|as follows|the previous|the preceding|the next (?:section|step|part|chapter)|earlier|later (?:on|in)|so far|(?:this|these|that) ${PLACES}s?|we(?:'ll|'ve|'re| (?!(?:\\w+ly )?(?:recommend|suggest|advise|call|define)))|following along|you(?:'ll| will) (?:learn|see)|let's|see (?:the|also|section|chapter)|for (?:more|further|full) (?:information|details?|info)|for details|(?:learn|read) more|check out|refer to the|take a look|this is how|the sidebar|both(?=[,.])|the meanings? (?:given|set|ascribed|assigned|specified|provided)|like (?:this|so))\\b|` +
     "上[面述文例图]|下[面述文例图表]|以[上下]|如[上下]|前[面文]|后[面文续]|之前的|稍后|这里|此处|本[章节文页篇]|[这该此]一?[章节]|章节|[这该此]个?(?:例子|示例|方法|函数|选项|问题)|我们(?:将|会|已经|来)|参[见考阅]|详见|请[查看阅移]|了解更多|更多(?:细节|信息|详情)|演练场",
   "i",
 );
@@ -102,3 +102,6 @@ export const FILLER_WORD = new RegExp(
     here(?:by|in|of|to|under)|there(?:by|in|of|to)|january|february|march|april|june|july|august|september|october|november|december`)}$`,
   "i",
 );
+
+/** A remark on the subject, which can follow an introduction but never be one. */
+export const CAVEAT = /^(?:note|warning|tip|caution|important|deprecated|new in|added in|since)\b|^注意/i;

@@ -10,10 +10,12 @@ import { contentsOf, homeSections, otherSections, sourceLabel } from "./outline.
 import { opensHeader, type PlacedParagraph, paragraphsOf } from "./paragraphs.js";
 import { claimFrom, firstSentence, type Quote } from "./quotes.js";
 import { TopicNames } from "./topic-names.js";
-import { SKIPPED_HEADING } from "./wording.js";
+import { CAVEAT, SKIPPED_HEADING } from "./wording.js";
 
 const MAX_LEAD_PARAGRAPHS = 3;
 const MAX_PARAGRAPHS_PER_SOURCE = 30;
+/** More than a manual and its copies in other formats would account for. */
+const TEMPLATE_SOURCES = 4;
 const MIN_QUOTES_WITHOUT_LEAD = 3;
 /** In code, a comment shorter than this describes a spot rather than a design. In characters. */
 const MIN_DESIGN_COMMENT = 600;
@@ -24,12 +26,17 @@ export async function writeTopic(brief: TopicBrief, host: Host): Promise<Omit<Dr
   const names = new TopicNames(brief.names);
   const words = PHRASEBOOKS[brief.language];
   const homeDocument = brief.home && (await host.read(brief.home.id));
-  const home = brief.home && homeDocument && readHome(brief.home, homeDocument, names);
-  const others: Reading[] = [];
+  const documents = new Map<string, Capture>();
   for (const { id } of brief.sources) {
     const document = await host.read(id);
-    if (document && !SKIPPED_HEADING.test(document.title ?? "")) others.push(readMentions(id, document, names));
+    if (document && !SKIPPED_HEADING.test(document.title ?? "")) documents.set(id, document);
   }
+  const withoutTemplate = (reading: Reading): Reading => ({
+    ...reading,
+    paragraphs: reading.paragraphs.filter(({ raw }) => !isTemplate(raw, documents)),
+  });
+  const home = brief.home && homeDocument && withoutTemplate(readHome(brief.home, homeDocument, names));
+  const others = Array.from(documents, ([id, document]) => withoutTemplate(readMentions(id, document, names)));
 
   const novelty = new Novelty(names);
   const lead = chooseLead(names, home, others).filter((quote) => novelty.admit(quote));
@@ -44,7 +51,10 @@ export async function writeTopic(brief: TopicBrief, host: Host): Promise<Omit<Dr
 
   const introduction = fromHome.filter(
     ({ paragraph }) =>
-      isInOpening(paragraph) && paragraph.kind === "body" && paragraph.block === opening?.paragraph.block,
+      isInOpening(paragraph) &&
+      paragraph.kind === "body" &&
+      paragraph.block === opening?.paragraph.block &&
+      !CAVEAT.test(paragraph.prose.text),
   );
   const leadQuotes = opening ? [...lead, ...introduction].slice(0, MAX_LEAD_PARAGRAPHS) : [];
   const contents =
@@ -73,6 +83,14 @@ export async function writeTopic(brief: TopicBrief, host: Host): Promise<Omit<Dr
     lead: leadQuotes.map((quote, position) => claimFrom(quote, position === 0 ? leadLabel : "")),
     sections: sections.filter(({ entries }) => entries.length > 0),
   };
+}
+
+/** A paragraph that many sources have word for word belongs to their template, and says nothing of any one of them. */
+function isTemplate(paragraph: string, documents: Map<string, Capture>): boolean {
+  const opening = paragraph.slice(0, 160);
+  let holders = 0;
+  for (const { text } of documents.values()) if (text.includes(opening) && ++holders === TEMPLATE_SOURCES) return true;
+  return false;
 }
 
 function describe(

@@ -1,4 +1,3 @@
-import { UnreadableFile } from "../../corpus-adapters/adapter.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 
 export const EXIT = { done: 0, failed: 1, wrongUsage: 2, stoppedEarly: 3 } as const;
@@ -28,7 +27,7 @@ export function warn(text: string): void {
 /** What the user can act on gets one line, as do the system's own errors. Only a bug gets its stack. */
 export function printError(error: unknown): void {
   if (!(error instanceof Error)) warn(`dreamwiki: ${error}`);
-  else if (error instanceof DreamwikiError || error instanceof UnreadableFile || "code" in error)
+  else if (error instanceof DreamwikiError || "code" in error)
     warn(`dreamwiki: ${error.message.replaceAll("\n", " ")}`);
   else warn(`dreamwiki: ${error.stack}`);
 }

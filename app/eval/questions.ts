@@ -1,15 +1,16 @@
-import fs from "node:fs";
 import { z } from "zod";
-import { decodeText } from "../../corpus-adapters/decode.js";
 import { DreamwikiError } from "../../wiki/errors.js";
+import { readInput } from "../read-input.js";
 
 const text = z.union([z.string(), z.number().transform(String)]);
+
+const sourceId = text.transform((written) => written.replaceAll("\\", "/").replace(/^\.\//, ""));
 
 const questionSchema = z
   .object({
     question: z.string().min(1),
     /** The sources needed to answer it, by path, with or without the extension. */
-    gold: z.union([z.array(text), text.transform((source) => [source])]).nullish(),
+    gold: z.union([z.array(sourceId), sourceId.transform((source) => [source])]).nullish(),
     answer: text.nullish(),
     /** Other ways to put the answer. */
     aliases: z.array(text).nullish(),
@@ -20,8 +21,7 @@ export type Question = z.infer<typeof questionSchema>;
 
 /** Reads JSON Lines. Blank lines and unknown fields are passed over; anything else that is wrong is refused by its line. */
 export function readQuestions(file: string): Question[] {
-  if (!fs.existsSync(file)) throw new DreamwikiError(`the questions file ${file} does not exist`);
-  const lines = decodeText(fs.readFileSync(file)).split("\n");
+  const lines = readInput(file).split("\n");
   const questions = lines.flatMap((line, index) =>
     line.trim() === "" ? [] : [parseQuestion(line, `${file} line ${index + 1}`)],
   );

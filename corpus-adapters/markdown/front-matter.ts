@@ -2,9 +2,12 @@ export interface FrontMatter {
   /** How many lines it takes, delimiters included; 0 when there is none. */
   lineCount: number;
   title: string | undefined;
+  /** The line of a description that fits on one. */
+  descriptionLine?: number;
 }
 
 const FIELD = /^(?:["']?[\w$.-][\w$. -]*["']?\s?[:=]|\[)/;
+const DESCRIPTION_FIELD = /^description ?[:=] +["']?[^\s>|[{"']/;
 const TITLE_FIELD = /^title ?[:=]/i;
 
 /** Finds YAML or TOML front matter without parsing it, so that a syntax error there costs at most the title. */
@@ -20,7 +23,14 @@ export function readFrontMatter(lines: string[]): FrontMatter {
   const first = fields.find((line) => line.trim() !== "" && !line.startsWith("#"));
   if (first !== undefined && !FIELD.test(first)) return none;
   const title = fields.find((line) => TITLE_FIELD.test(line))?.replace(TITLE_FIELD, "");
-  return { lineCount: end + 1, title: title === undefined ? undefined : readScalar(title.trim()) };
+  const description = fields.findIndex(
+    (line, index) => DESCRIPTION_FIELD.test(line) && !/^\s+\S/.test(fields[index + 1] ?? ""),
+  );
+  return {
+    lineCount: end + 1,
+    title: title === undefined ? undefined : readScalar(title.trim()),
+    descriptionLine: description < 0 ? undefined : description + 2,
+  };
 }
 
 function readScalar(value: string): string | undefined {

@@ -99,10 +99,14 @@ export function rankByChains(chains: Chain[], matches: Candidate[]): LinkedHit[]
   const best = ranked[0]?.score ?? 0;
   const total = ranked.reduce((sum, { score }) => sum + Math.exp(score - best), 0);
   const hits = new Map<Candidate, LinkedHit>();
+  const origins = new Map<LinkedHit, Candidate>();
   for (const chain of ranked) {
-    for (const { last, arrival } of stepsOf(chain)) {
-      const via = arrival ? `${arrival.link.name.text.replace(/\s+/g, " ")} in ${arrival.from.last.item.source}` : null;
-      const hit = hits.get(last) ?? { candidate: last, score: 0, via };
+    for (const { last, arrival } of stepsOf(chain).reverse()) {
+      const hit = hits.get(last) ?? { candidate: last, score: 0, via: null };
+      if (arrival && !hits.has(last)) {
+        hit.via = `${arrival.link.name.text.replace(/\s+/g, " ")} in ${arrival.from.last.item.source}`;
+        origins.set(hit, arrival.from.last);
+      }
       hit.score += Math.exp(chain.score - best) / total;
       hits.set(last, hit);
     }
@@ -113,5 +117,7 @@ export function rankByChains(chains: Chain[], matches: Candidate[]): LinkedHit[]
     const hit = hits.get(candidate);
     if (hit) hit.score += plainWeight / (1 + rank);
   }
+  // Many links can lead to one hub. It is still no better evidence than the passage that led there.
+  for (const [hit, origin] of origins) hit.score = Math.min(hit.score, hits.get(origin)?.score ?? hit.score);
   return bestFirst(hits.values(), ({ score }) => score);
 }

@@ -31,6 +31,7 @@ const MAX_PHRASES = 8;
 const MENTIONS_FETCHED = 8;
 /** A name whose every word is in more passages than this leads nowhere in particular. */
 const COMMON_NAME = 2000;
+const VAGUE_LABEL = /^(?:here|this|link|more|docs?|documentation|page|.{0,2})$/i;
 /** How far into a source to look for the passage that best fits the query. */
 const PASSAGES_TRIED = 6;
 
@@ -155,7 +156,8 @@ export class LinkFinder {
     const links: Link[] = [];
     for (const { target, label } of snapshot.documents.links(hash)) {
       const text = label || target;
-      const start = passage.text.indexOf(text);
+      // A label such as "here" could be any word of the passage, and says nothing of where it leads.
+      const start = VAGUE_LABEL.test(text) ? -1 : passage.text.indexOf(text);
       const linked = start < 0 ? undefined : snapshot.linkedSource(source, target);
       const to = linked && this.#bestFrom({ hash: linked.hash, ordinal: 0 });
       if (!to) continue;

@@ -120,3 +120,23 @@ test("markup in a source stays text on its page", async () => {
   expect(wiki.read("pelican-form").text).toContain("accepts \\[\\[not a page\\]\\] and \\<img src=x> and \\#tags");
   expect(wiki.check()).toEqual([]);
 });
+
+test("a manual's pages lead with their description, never with a caveat or a paragraph that all share", async () => {
+  const manual = (name: string, description: string) =>
+    `---\ntitle: tool-${name}\ndescription: "${description}"\n---\n\nNote: Workspaces are ignored by every command of the tool.\n\nScripts are run by tool-start and tool-stop unless they are switched off.\n\nThis command will ${name} whatever package is in the folder.\n`;
+  const names = ["start", "stop", "pack", "link", "view", "edit"];
+  const { wiki } = await built(
+    Object.fromEntries(names.map((name) => [`${name}.md`, manual(name, `Make a package ${name}`)])),
+  );
+  const { text } = wiki.read("tool-stop");
+  expect(text).toContain("# tool-stop\n\nMake a package stop[^1]\n\nThis command will stop whatever package");
+  expect(text).not.toMatch(/Workspaces|switched off/);
+  expect(wiki.check()).toEqual([]);
+});
+
+test("a comment on a file's first constant does not describe the file", async () => {
+  const { wiki } = await built({
+    "rate_limiter.ts": "/** The most requests that a client may send in one minute. */\nconst LIMIT = 60;\n",
+  });
+  expect(topicNames(wiki)).toEqual([]);
+});

@@ -52,6 +52,7 @@ describe("a built wiki", () => {
   test("read prints the text alone", () => {
     expect(run("read", "billing/payout.md").stdout).toBe(HANDBOOK["billing/payout.md"]);
     expect(run("read", "billing/payout.md", "--lines", "5-5").stdout).toBe("## Timing\n");
+    expect(run("read", "billing/payout.md:5-5").stdout).toBe("## Timing\n");
     expect(run("read", "Settlement Window").stdout).toBe(visibleFiles(wiki)["topics/settlement-window.md"]);
   });
 
@@ -208,4 +209,42 @@ test("check names each kind of damage and exits 1", async () => {
     expect.stringContaining("quotes: could not be read"),
     expect.stringContaining("folder: topics/payout.md differs"),
   ]);
+});
+
+test.each([
+  [
+    "a store that was cut short",
+    (wiki) => fs.truncateSync(path.join(wiki, ".dreamwiki/store.mdb"), 9000),
+    "has been cut short",
+  ],
+  ["a lost index", (wiki) => fs.rmSync(path.join(wiki, ".dreamwiki/source-index.sqlite")), "index is missing"],
+  [
+    "a damaged index",
+    (wiki) => writeFiles(wiki, { ".dreamwiki/source-index.sqlite": "junk".repeat(999) }),
+    "delete it and build again",
+  ],
+  ["a git clone", (wiki) => fs.rmSync(path.join(wiki, ".dreamwiki"), { recursive: true }), "has pages but no store"],
+])("searching %s names the cause", (_, damage, message) => {
+  const { wiki, run } = builtByCommand();
+  damage(wiki);
+  expect(run("search", "payout")).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
+});
+
+test("another wiki inside the corpus is not read", () => {
+  const corpus = folderWith(HANDBOOK);
+  dreamwiki("build", corpus, "--wiki", path.join(corpus, "first"));
+  expect(JSON.parse(dreamwiki("build", corpus, "--wiki", freshPath(), "--json").stdout).sources).toMatchObject({
+    added: 7,
+    ignored: 1,
+  });
+});
+
+test("a build warns when it lifts an exclusion or replaces the corpus", () => {
+  const { run, corpus } = builtByCommand();
+  run("build", corpus, "--exclude", "support");
+  expect(run("build", corpus, "--exclude", "*.tmp").stderr).toContain(
+    "No longer excluded, since --exclude replaces the recorded globs: support",
+  );
+  expect(run("build", path.join(corpus, "ledger")).stderr).toContain("the new corpus has replaced that one");
+  expect(run("read", "index").stdout).toContain("# ledger");
 });

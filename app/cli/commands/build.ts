@@ -31,6 +31,7 @@ export function addBuildCommand(program: Command): void {
         process.exitCode = EXIT.stoppedEarly;
         return;
       }
+      for (const warning of report.warnings) warn(warning);
       for (const file of report.editedFiles) {
         warn(
           `${file} was edited by hand and has been left as it is. Delete it and build again to get the generated page.`,

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { LogEntry } from "../../../coordination-log/events.js";
+import { toPageName } from "../../../wiki/names.js";
 import { addCommand, type CommonOptions, wholeNumber, withWiki } from "../options.js";
 import { print, printJson } from "../terminal.js";
 
@@ -14,8 +15,9 @@ export function addLogCommand(program: Command): void {
     .option("--page <name>", "only the events of this page")
     .action((options: Options) =>
       withWiki(options, (wiki) => {
+        const page = options.page === undefined ? undefined : toPageName(options.page);
         for (const entry of wiki.log(options.after)) {
-          if (options.page !== undefined && !("page" in entry && entry.page === options.page)) continue;
+          if (page !== undefined && !("page" in entry && entry.page === page)) continue;
           if (options.json) printJson(entry);
           else print(describe(entry));
         }

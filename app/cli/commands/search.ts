@@ -1,8 +1,6 @@
-import fs from "node:fs";
 import { type Command, Option } from "commander";
 import { describeResult } from "../../../search/describe-result.js";
 import { SEARCH_MODES, type SearchOptions } from "../../../search/search-types.js";
-import { DreamwikiError } from "../../../wiki/errors.js";
 import type { Wiki } from "../../wiki.js";
 import { addCommand, type CommonOptions, wholeNumber, withWiki } from "../options.js";
 import { print, printJson, warn } from "../terminal.js";
@@ -30,6 +28,7 @@ export function addSearchCommand(program: Command): void {
         "answer each line of a file, or of - for standard input, with a line of JSON",
       ).conflicts("files"),
     )
+    .showHelpAfterError("(To search for text that starts with a dash, put -- before it.)")
     .action(async (words: string[], options: Options, command: Command) => {
       const { batch } = options;
       const query = words.join(" ");
@@ -53,9 +52,8 @@ function listFiles(wiki: Wiki, query: string, options: Options): void {
 }
 
 async function linesOf(file: string): Promise<string[]> {
-  if (file !== "-" && !fs.existsSync(file)) throw new DreamwikiError(`the batch file ${file} does not exist`);
   // Loaded here so that a single search starts quickly.
-  const { decodeText } = await import("../../../corpus-adapters/decode.js");
-  const text = decodeText(fs.readFileSync(file === "-" ? 0 : file));
+  const { readInput } = await import("../../read-input.js");
+  const text = readInput(file);
   return text === "" ? [] : text.replace(/\n$/, "").split("\n");
 }
