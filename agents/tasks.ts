@@ -42,6 +42,8 @@ export interface AreaBrief extends PageBrief {
   topics: PagePointer[];
   sources: SourcePointer[];
   listsEverySource: boolean;
+  /** How many sources it has outside the areas within it. */
+  ownSources: number;
 }
 
 /** All that a writer can reach. Arguments and results are plain data, so calls can cross a thread or a network. */

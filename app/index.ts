@@ -1,5 +1,6 @@
 export { type AnthropicTools, anthropicTools } from "../agents/tools/anthropic-tools.js";
 export type { LogEntry } from "../coordination-log/events.js";
+export type { ClaudeOptions } from "../pipeline/agent-work/claude-crew.js";
 export { type BuildOptions, build } from "../pipeline/build.js";
 export type { BuildReport } from "../pipeline/build-report.js";
 export type { Problem } from "../pipeline/check.js";

@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { LogEntry } from "../coordination-log/events.js";
+import type { Spend } from "../coordination-log/ledger.js";
 import { checkWiki, type Problem } from "../pipeline/check.js";
 import { Indexes } from "../search/passage-index.js";
 import type { SearchOptions, SearchResult } from "../search/search-types.js";
@@ -20,6 +21,10 @@ export interface Status {
   textBytes: number;
   wikiBytes: number;
   skipped: { path: string; reason: string }[];
+  /** By role and model, over all runs. */
+  spend: Spend[];
+  /** How many tasks wait for outside agents. */
+  waitingTasks: number;
 }
 
 export interface ExportedPage {
@@ -94,8 +99,19 @@ class OpenWiki implements Wiki {
 
   status(): Status {
     const { record, snapshot } = this.#latest();
+    const { ledger, tasks } = this.#store;
     const { version, publishedAt, sources, pages, textBytes, wikiBytes } = record;
-    return { version, publishedAt, sources, pages, textBytes, wikiBytes, skipped: snapshot.skipped() };
+    return {
+      version,
+      publishedAt,
+      sources,
+      pages,
+      textBytes,
+      wikiBytes,
+      skipped: snapshot.skipped(),
+      spend: ledger.spend(),
+      waitingTasks: tasks.queue().length,
+    };
   }
 
   *sources(): Generator<string> {

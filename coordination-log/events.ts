@@ -10,7 +10,25 @@ export type LogEvent =
   | { type: "suggestion-made"; page: string; suggestion: string }
   | { type: "dream-finished"; changes: number }
   | { type: "version-published"; version: number }
+  | { type: "tasks-queued"; tasks: number }
+  | { type: "task-rejected"; task: string; problems: number }
+  | { type: "task-applied"; task: string; page?: string }
+  | TaskEvent
+  | MoneyEvent
   | PageEvent;
+
+/** The events that end the lease on an agent's task. */
+export type TaskEvent =
+  { type: "task-done"; task: string; result: string } | { type: "task-failed"; task: string; reason: string };
+
+/** A call is known by the position of its reservation. */
+type MoneyEvent =
+  | { type: "budget-opened"; budget: number; capUsd: number }
+  | { type: "budget-closed"; budget: number; usedUsd: number }
+  | { type: "spend-reserved"; task: string; role: string; model: string; worstCaseUsd: number }
+  | { type: "spend-settled"; call: number; usd: number; inputTokens: number; outputTokens: number }
+  | { type: "batch-submitted"; batch: string; requests: number }
+  | { type: "batch-collected"; batch: string };
 
 /** The events that end a lease by changing, or declining to write, its page. */
 export type PageEvent =

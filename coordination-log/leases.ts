@@ -1,8 +1,8 @@
 import type { Database, RootDatabase } from "lmdb";
-import type { PageEvent } from "./events.js";
+import type { PageEvent, TaskEvent } from "./events.js";
 import type { CoordinationLog } from "./log.js";
 
-/** The right to change one page. */
+/** The right to change one page, or to finish one task. */
 export interface Lease {
   page: string;
   owner: string;
@@ -10,7 +10,13 @@ export interface Lease {
   token: number;
 }
 
-interface Grant extends Lease {
+export interface LeaseTerms {
+  durationMs?: number;
+  /** For a holder outside any run, whose lease a new run must not take for abandoned. */
+  outlivesRuns?: boolean;
+}
+
+interface Grant extends Lease, LeaseTerms {
   expiresAt: number;
 }
 
@@ -32,23 +38,27 @@ export class Leases {
   }
 
   /** Returns nothing while someone else holds the page. */
-  acquire(page: string, owner: string): Lease | undefined {
+  acquire(page: string, owner: string, terms: LeaseTerms = {}): Lease | undefined {
     return this.#log.atomically(() => {
-      if ((this.#grants.get(page)?.expiresAt ?? 0) > this.#now()) return undefined;
+      if (this.isHeld(page)) return undefined;
       const token = this.#log.append(owner, { type: "lease-granted", page }, (seq) =>
-        this.#extend({ page, owner, token: seq }),
+        this.#extend({ page, owner, token: seq, ...terms }),
       );
       return { page, owner, token };
     });
   }
 
+  isHeld(page: string): boolean {
+    return (this.#grants.get(page)?.expiresAt ?? 0) > this.#now();
+  }
+
   /** False when the lease has been lost. */
   renew(lease: Lease): boolean {
-    return this.#ifHeld(lease, () => this.#extend(lease));
+    return this.#ifHeld(lease, (grant) => this.#extend(grant));
   }
 
   /** Checks the token, applies `change`, appends `event` and ends the lease, as one step. False when it was lost. */
-  commit(lease: Lease, event: PageEvent, change: () => void): boolean {
+  commit(lease: Lease, event: PageEvent | TaskEvent, change: () => void): boolean {
     return this.#ifHeld(lease, () => {
       this.#log.append(lease.owner, event, change);
       this.#grants.removeSync(lease.page);
@@ -63,21 +73,22 @@ export class Leases {
     });
   }
 
-  /** For a run that has just taken the run lock: every lease still standing belongs to a run that died. */
+  /** For a run that has just taken the run lock: the leases of any earlier run are abandoned. */
   releaseAll(): void {
     this.#log.atomically(() => {
-      for (const { value } of [...this.#grants.getRange()]) this.release(value);
+      for (const { value } of [...this.#grants.getRange()]) if (!value.outlivesRuns) this.release(value);
     });
   }
 
-  #extend({ page, owner, token }: Lease): void {
-    this.#grants.putSync(page, { page, owner, token, expiresAt: this.#now() + LEASE_MS });
+  #extend(grant: Lease & LeaseTerms): void {
+    this.#grants.putSync(grant.page, { ...grant, expiresAt: this.#now() + (grant.durationMs ?? LEASE_MS) });
   }
 
-  #ifHeld(lease: Lease, work: () => void): boolean {
+  #ifHeld(lease: Lease, work: (grant: Grant) => void): boolean {
     return this.#log.atomically(() => {
-      if (this.#grants.get(lease.page)?.token !== lease.token) return false;
-      work();
+      const grant = this.#grants.get(lease.page);
+      if (grant?.token !== lease.token) return false;
+      work(grant);
       return true;
     });
   }

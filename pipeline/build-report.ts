@@ -1,4 +1,5 @@
 import type { Store, VersionRecord } from "../wiki/store.js";
+import type { Tally } from "./agent-work/crew.js";
 
 export interface BuildReport {
   /** The live version. A build that finds nothing changed makes no new one. */
@@ -25,6 +26,15 @@ export interface BuildReport {
   /** Pages that someone has edited by hand, and that were therefore left as they are on disk. */
   editedFiles: string[];
   spentUsd: number;
+  /** Present when Claude or outside agents were asked for. */
+  agents?: AgentsReport;
+}
+
+export interface AgentsReport extends Omit<Tally, "spentUsd"> {
+  /** The tasks that are still to do, most valuable first. */
+  remaining: string[];
+  /** How many of those wait for outside agents. */
+  queued: number;
 }
 
 /** What `draftVersion` changed. When it was not published it is empty, and `live` is the version before it. */
@@ -32,8 +42,7 @@ export function buildReport(
   { sources, pages }: Store,
   draftVersion: number,
   live: VersionRecord,
-  { ignored, editedFiles }: { ignored: number; editedFiles: string[] },
-): BuildReport {
+): Pick<BuildReport, "version" | "sources" | "pages" | "size"> {
   const counts = { added: 0, changed: 0, removed: 0 };
   for (const { before, after } of sources.hashes.changes(draftVersion)) {
     if (before === undefined) counts.added++;
@@ -47,10 +56,8 @@ export function buildReport(
   const { version, wikiBytes, textBytes, isCutForSpace } = live;
   return {
     version,
-    sources: { ...counts, unchanged, skipped, ignored },
+    sources: { ...counts, unchanged, skipped, ignored: 0 },
     pages: { total: live.pages, written, removed: pageChanges.length - written },
     size: { wikiBytes, textBytes, pagesShortened, isCutForSpace },
-    editedFiles,
-    spentUsd: 0,
   };
 }

@@ -40,6 +40,8 @@ export function resolveSettings(
     include: choices.include ?? recorded?.include,
     exclude: choices.exclude ?? recorded?.exclude,
     maxSizePercent: choices.maxSizePercent ?? recorded?.maxSizePercent,
+    models: recorded?.models,
+    prices: recorded?.prices,
     maxPages: choices.maxPages ?? recorded?.maxPages,
   };
   return { roots, settings: parseSettings(values, "invalid option") };

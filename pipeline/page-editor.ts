@@ -4,6 +4,7 @@ import { valueHash } from "../wiki/content-hash.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { linksOf } from "../wiki/links.js";
 import type { Page, StoredPage } from "../wiki/page.js";
+import type { Assignment } from "../wiki/page-table.js";
 import { renderPage } from "../wiki/render-page.js";
 import type { Run } from "./run.js";
 
@@ -51,6 +52,21 @@ export class PageEditor {
     const hash = valueHash(stored);
     if (store.pages.hashes.get(page.name, draft.version) === hash) return;
     this.#commit({ type: "page-revised", page: page.name, hash, reason }, () => store.pages.put(stored, draft.version));
+  }
+
+  /** Makes `page` its writer's own text, which dreams start from and a restore goes back to. */
+  adopt(page: Page, assignment: Pick<Assignment, "task">, reason: string): void {
+    const { store, draft } = this.#run;
+    const { assignments, mergedInto } = store.pages;
+    const stored = toStoredPage(page);
+    const hash = valueHash(stored);
+    const before = assignments.get(page.name, draft.version);
+    if (!before || before.draft === hash) return;
+    this.#commit({ type: "page-revised", page: page.name, hash, reason }, () => {
+      store.pages.put(stored, draft.version);
+      assignments.set(page.name, draft.version, { ...before, ...assignment, draft: hash, cuts: 0 });
+      mergedInto.set(page.name, draft.version, undefined);
+    });
   }
 
   /** Replaces two pages by `merged`, which has the name of one of them. Both change, or neither. */

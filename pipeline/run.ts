@@ -7,10 +7,10 @@ export const COORDINATOR = "coordinator";
 
 /** How far a stage has come. `total` is 0 for a stage that cannot be measured. */
 export interface Progress {
-  stage: "ingest" | "plan" | "write" | "dream" | "publish";
+  stage: "ingest" | "plan" | "write" | "dream" | "agents" | "publish";
   done: number;
   total: number;
-  unit: "bytes" | "pages";
+  unit: "bytes" | "pages" | "tasks";
 }
 
 /** What every stage of one run works with. */
@@ -33,9 +33,10 @@ export function stageStarted(stage: Progress["stage"]): Progress {
  * pile up in memory. After a failure or an interrupt it starts nothing new, finishes what it has, and throws.
  */
 export async function dispatch<Item>(
-  { executor, signal }: Run,
+  { executor, signal }: Pick<Run, "executor" | "signal">,
   items: Item[],
   handle: (item: Item, worker: string) => Promise<void>,
+  capacity: number = executor.capacity,
 ): Promise<void> {
   const queue = items.values();
   const failures: unknown[] = [];
@@ -45,7 +46,7 @@ export async function dispatch<Item>(
       await handle(item, worker).catch((error: unknown) => failures.push(error));
     }
   };
-  await Promise.all(Array.from({ length: executor.capacity }, (_, slot) => serve(`worker-${slot + 1}`)));
+  await Promise.all(Array.from({ length: capacity }, (_, slot) => serve(`worker-${slot + 1}`)));
   if (failures.length > 0) throw failures[0];
   signal?.throwIfAborted();
 }

@@ -7,6 +7,7 @@ import type { Settings } from "../wiki/settings.js";
 import { PageEditor } from "./page-editor.js";
 import { COORDINATOR, type Run, stageStarted } from "./run.js";
 import { planLimits } from "./size-budget.js";
+import { withStandingClaims } from "./standing-claims.js";
 import { writePages } from "./write-pages.js";
 
 /** Starts from the published version rather than the draft, so that a resumed run makes the same plan. */
@@ -39,9 +40,10 @@ export async function write(run: Run, planned: Plan): Promise<void> {
   const topics = [...planned.topics, ...stillWanted(run, planned)];
   const kept = new Set([...topics, ...planned.areas].map(({ name }) => name));
   const dropped = [...assignments.entries(version)].map(([name]) => name).filter((name) => !kept.has(name));
-  const staleTopics = topics.filter(isStale);
-
   const editor = new PageEditor(run, COORDINATOR);
+  const staleTopics = topics.filter((brief) =>
+    assignments.get(brief.name, version)?.task ? !carryOver(run, editor, brief) : isStale(brief),
+  );
   undoMerges(run, editor, new Set([...dropped, ...staleTopics.map(({ name }) => name)]));
   for (const name of dropped) editor.remove(name);
 
@@ -52,6 +54,14 @@ export async function write(run: Run, planned: Plan): Promise<void> {
   await writePages(run, staleTopics, linker, onWritten);
   // An area's page describes its topics, so it waits for them.
   await writePages(run, planned.areas.map((area) => withWrittenTopics(run, area)).filter(isStale), linker, onWritten);
+}
+
+/** Keeps a page that an agent wrote, as far as its evidence stands. False when too little does. */
+function carryOver({ store, draft }: Run, editor: PageEditor, { name, title, parent }: TopicBrief): boolean {
+  const hash = store.pages.assignments.get(name, draft.version)?.draft;
+  const standing = hash ? withStandingClaims(store.pages.content(hash), draft) : undefined;
+  if (standing) editor.adopt({ ...standing, title, parent }, {}, "brought level with its sources");
+  return standing !== undefined;
 }
 
 /** A page that link repair commissioned lasts while another page links to it. */

@@ -46,7 +46,7 @@ export function singleLine(text: string): string {
   return text.toWellFormed().replace(UNSAFE, " ");
 }
 
-function quotedLines(text: string): string {
+export function quotedLines(text: string): string {
   const lines = text.trimEnd().split("\n");
   return lines.map((line) => `| ${singleLine(line)}`.trimEnd()).join("\n");
 }

@@ -1,7 +1,7 @@
 import type { Passage } from "../wiki/document.js";
+import { countLineEnds } from "../wiki/locate-quote.js";
 import { bestFirst } from "../wiki/ordering.js";
 import type { Query } from "./query.js";
-import { countLineEnds } from "./split-passages.js";
 import { termsOf } from "./terms.js";
 import { estimateTokens } from "./tokens.js";
 

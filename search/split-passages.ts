@@ -1,5 +1,6 @@
 import type { Capture, Heading } from "../corpus-adapters/adapter.js";
 import type { Passage } from "../wiki/document.js";
+import { countLineEnds } from "../wiki/locate-quote.js";
 
 /** In characters. Code says less per character, so its passages are longer. */
 const MAX_PROSE_PASSAGE = 2000;
@@ -60,10 +61,4 @@ function bestBreak(text: string, start: number, sectionEnd: number, maxLength: n
   }
   const splitsSurrogatePair = (text.codePointAt(limit - 1) ?? 0) > 0xffff;
   return splitsSurrogatePair ? limit - 1 : limit;
-}
-
-export function countLineEnds(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
-  return count;
 }

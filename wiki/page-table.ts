@@ -14,6 +14,8 @@ export interface Assignment {
   draft: string | null;
   /** How many cuts it took to fit the page to its size. */
   cuts: number;
+  /** The task in which an agent wrote it. Such a page is kept, whatever its brief, while its evidence stands. */
+  task?: string;
   /** For a page that other pages asked for, rather than the planner: what they called it. */
   wantedAs: string | null;
 }

@@ -9,6 +9,7 @@ export interface Phrasebook {
   elsewhere: string;
   usedIn: string;
   suggested: string;
+  contradictions: string;
   areas: string;
   topics: string;
   mainTopics: string;
@@ -44,6 +45,7 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     details: "Details",
     elsewhere: "In other sources",
     usedIn: "Used in",
+    contradictions: "Where sources disagree",
     suggested: "Further findings",
     areas: "Areas",
     topics: "Topics",
@@ -75,6 +77,7 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     details: "详情",
     elsewhere: "其他来源的说明",
     usedIn: "使用位置",
+    contradictions: "来源之间的分歧",
     suggested: "补充",
     areas: "分区",
     topics: "主题",

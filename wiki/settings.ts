@@ -3,6 +3,22 @@ import { z } from "zod";
 import { DreamwikiError } from "./errors.js";
 import { readFile, replaceFile, SETTINGS_FILE } from "./layout.js";
 
+const roleSchema = z.enum(["planner", "writer", "dreamer", "answerer"]);
+export type Role = z.infer<typeof roleSchema>;
+
+const usd = z.number().nonnegative();
+/** For a million tokens. Without a price of their own, cached tokens cost what input does. */
+const priceSchema = z.strictObject({ input: usd, output: usd, cacheRead: usd.optional() });
+export type Price = z.infer<typeof priceSchema>;
+
+export interface Model {
+  name: string;
+  price: Price;
+  /** What the whole call costs instead, when its prompt is over this many tokens. */
+  longPrompt?: { overTokens: number; price: Price };
+  takesEffort: boolean;
+}
+
 const settingsSchema = z.strictObject({
   title: z.string().min(1),
   /** A relative path starts at the wiki's folder. */
@@ -11,6 +27,8 @@ const settingsSchema = z.strictObject({
   exclude: z.array(z.string().min(1)).default([]),
   maxSizePercent: z.number().positive().default(25),
   maxPages: z.int().min(4).optional(),
+  models: z.partialRecord(roleSchema, z.string().min(1)).optional(),
+  prices: z.record(z.string(), priceSchema).optional(),
 });
 
 /** The contents of `dreamwiki.json`, which people may edit. */

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { type Database, open, type RootDatabase } from "lmdb";
 import { Leases } from "../coordination-log/leases.js";
+import { Ledger } from "../coordination-log/ledger.js";
 import { CoordinationLog } from "../coordination-log/log.js";
 import { DocumentTable } from "./document-table.js";
 import { DreamwikiError } from "./errors.js";
@@ -9,6 +10,7 @@ import { assertKnownFormat, storeFolder } from "./layout.js";
 import { PageTable } from "./page-table.js";
 import type { Settings } from "./settings.js";
 import { SourceTable } from "./source-table.js";
+import { TaskTable } from "./task-table.js";
 
 /** What is known about a published version without reading its rows. */
 export interface VersionRecord {
@@ -24,7 +26,7 @@ export interface VersionRecord {
 }
 
 const LMDB_OPTIONS = {
-  maxDbs: 32,
+  maxDbs: 48,
   // Each commit is flushed before it returns, so an acknowledged event survives a power cut.
   overlappingSync: false,
   // Documents lie in order of hash, so what follows one on disk is never what is wanted next.
@@ -38,6 +40,8 @@ const MIN_MAP_BYTES = 2 ** 24;
 export class Store {
   readonly log: CoordinationLog;
   readonly leases: Leases;
+  readonly ledger: Ledger;
+  readonly tasks: TaskTable;
   readonly documents: DocumentTable;
   readonly sources: SourceTable;
   readonly pages: PageTable;
@@ -63,6 +67,8 @@ export class Store {
     this.#meta = this.#root.openDB({ name: "meta", encoding: "json" });
     this.log = new CoordinationLog(this.#root);
     this.leases = new Leases(this.#root, this.log);
+    this.ledger = new Ledger(this.#root, this.log);
+    this.tasks = new TaskTable(this.#root);
     this.documents = new DocumentTable(this.#root);
     this.sources = new SourceTable(this.#root);
     this.pages = new PageTable(this.#root);
@@ -70,8 +76,13 @@ export class Store {
 
   /** For readers, who must never create one. */
   static openExisting(wikiFolder: string): Store {
+    Store.assertExists(wikiFolder);
+    return new Store(wikiFolder);
+  }
+
+  static assertExists(wikiFolder: string): void {
     assertKnownFormat(wikiFolder);
-    if (fs.existsSync(storeFile(wikiFolder))) return new Store(wikiFolder);
+    if (fs.existsSync(storeFile(wikiFolder))) return;
     throw new DreamwikiError(`no wiki has been built in ${wikiFolder}; run "dreamwiki build CORPUS", or pass --wiki`);
   }
 

@@ -11,7 +11,7 @@ const MAX_SYMBOLS = 4;
 
 type AreaContents = Pick<
   AreaBrief,
-  "description" | "introduction" | "areas" | "topics" | "sources" | "listsEverySource"
+  "description" | "introduction" | "areas" | "topics" | "sources" | "listsEverySource" | "ownSources"
 >;
 
 /** What an area's page lists: the areas within it, its topics, and the best of the sources that are no topic's home. */
@@ -36,6 +36,7 @@ export function areaBrief(
     topics: topics.map((topic) => pointerTo(topic)),
     sources: keySources.map(sourcePointer),
     listsEverySource,
+    ownSources: area.sources.length,
   };
 }
 

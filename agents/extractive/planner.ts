@@ -42,8 +42,8 @@ export interface Plan {
   /** Their lists of topics have no notes yet: those come from the written pages. */
   areas: AreaBrief[];
   linkTargets: LinkTarget[];
-  /** A brief for a page that the plan lacks, if the corpus speaks of `label` at all. */
-  briefFor(name: string, label: string): TopicBrief | undefined;
+  /** A brief for a page that the plan lacks, if the corpus speaks of `label` at all or `knownSources` has any of its sources. */
+  briefFor(name: string, label: string, knownSources?: string[]): TopicBrief | undefined;
 }
 
 /** In a corpus this large, each top area is taken as a world of its own, where a name has its own meaning. */
@@ -111,10 +111,12 @@ export function planWiki(request: PlanRequest): Plan {
       ...areaBrief(area, areas, topicsByArea.get(area) ?? [], pointerTo, words),
     })),
     linkTargets: topics.map((topic) => linkTarget(topic, pointerTo(topic).page)),
-    briefFor(name, label) {
+    briefFor(name, label, knownSources = []) {
       const topic = assess(homelessCandidate(label, ANY_REGION), context);
-      const witnesses =
-        topic.witnesses.length > 0 ? topic.witnesses : [...context.findMentions(label, ANY_REGION).keys()];
+      const known = knownSources.length > 0 ? sources.filter(({ id }) => knownSources.includes(id)) : [];
+      const witnesses = [known, topic.witnesses].find(({ length }) => length > 0) ?? [
+        ...context.findMentions(label, ANY_REGION).keys(),
+      ];
       const pointer: PagePointer = { kind: "page", page: name, label, note: "" };
       return witnesses.length > 0
         ? topicBrief({ ...topic, witnesses, identity: `wanted:${name}` }, pointer)

@@ -1,5 +1,5 @@
 import type { Prose } from "../../corpus-adapters/prose.js";
-import { countLineEnds } from "../../search/split-passages.js";
+import { countLineEnds } from "../../wiki/locate-quote.js";
 import { codeSpan, escapeText } from "../../wiki/markdown-text.js";
 import type { Citation, Claim } from "../../wiki/page.js";
 import type { PlacedParagraph } from "./paragraphs.js";

@@ -60,7 +60,7 @@ function describeBadArguments(tool: string, schema: z.ZodObject, { issues }: z.Z
 }
 
 /** Without what tells a model nothing, since every request pays for the schema. */
-function jsonSchemaOf(schema: z.ZodObject): InputSchema {
+export function jsonSchemaOf(schema: z.ZodObject): InputSchema {
   const { $schema: _dialect, ...keywords } = z.toJSONSchema(schema, {
     io: "input",
     override({ jsonSchema }) {

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { BuildReport } from "../../pipeline/build-report.js";
 import { counted } from "../../wiki/phrasebook.js";
+import { agentsSummary } from "./agent-summary.js";
 import { DEFAULT_WIKI } from "./options.js";
 import { formatBytes, formatDuration } from "./terminal.js";
 
@@ -11,7 +12,7 @@ export function buildSummary(
   seconds: number,
   topic?: { name: string; title: string },
 ): string {
-  const { version, sources, pages, size } = report;
+  const { version, sources, pages, size, agents } = report;
   const { added, changed, removed, unchanged, skipped, ignored } = sources;
   const listed = (counts: Record<string, number>): string =>
     Object.entries(counts)
@@ -19,8 +20,7 @@ export function buildSummary(
       .map(([label, count]) => `${count.toLocaleString("en-US")} ${label}`)
       .join(", ");
   const isUnchanged = added + changed + removed + pages.written + pages.removed === 0;
-  const command = (words: string): string =>
-    `  ${commandName()} ${words}${wiki === DEFAULT_WIKI ? "" : ` --wiki ${quoted(wiki)}`}`;
+  const command = (words: string): string => suggestedCommand(words, wiki);
 
   const lines = [
     isUnchanged ? `Version ${version} is up to date.` : `Published version ${version} in ${formatDuration(seconds)}.`,
@@ -28,13 +28,20 @@ export function buildSummary(
     `  Pages:   ${listed({ "in all": pages.total, written: pages.written, removed: pages.removed })} (${formatBytes(size.wikiBytes)})`,
     size.pagesShortened > 0 && `  Shortened to fit: ${counted(size.pagesShortened, "page")}`,
     size.isCutForSpace && "  The size limit capped the number of pages; --max-size raises it.",
+    ...(agents ? agentsSummary(agents, report.spentUsd) : []),
     "",
     `Open ${path.join(wiki, "index.md")}, or the whole folder in Obsidian. Then try:`,
+    (agents?.queued ?? 0) > 0 && `${command("task next")}   # give this to your coding agent`,
     command(`search ${quoted(topic?.title ?? "any question")}`),
     command(`read ${topic?.name ?? "index"}`),
     skipped > 0 && `${command("status")}   # why files were skipped`,
   ];
   return lines.filter((line) => line !== false).join("\n");
+}
+
+/** An indented line that can be pasted into a shell. */
+export function suggestedCommand(words: string, wiki: string): string {
+  return `  ${commandName()} ${words}${wiki === DEFAULT_WIKI ? "" : ` --wiki ${quoted(wiki)}`}`;
 }
 
 /** Under `npx` or an npm script the command is not on the user's own path. */

@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { PACKAGE_VERSION } from "../package-version.js";
+import { addAskCommand } from "./commands/ask.js";
 import { addBuildCommand } from "./commands/build.js";
 import { addCheckCommand } from "./commands/check.js";
+import { addDreamCommand } from "./commands/dream.js";
 import { addEvalCommand } from "./commands/eval.js";
 import { addExportCommand } from "./commands/export.js";
 import { addInitCommand } from "./commands/init.js";
@@ -12,6 +14,7 @@ import { addReadCommand } from "./commands/read.js";
 import { addSearchCommand } from "./commands/search.js";
 import { addServeCommand } from "./commands/serve.js";
 import { addStatusCommand } from "./commands/status.js";
+import { addTaskCommand } from "./commands/task.js";
 import { EXIT, printError, warn } from "./terminal.js";
 
 const program = new Command("dreamwiki")
@@ -25,13 +28,16 @@ const program = new Command("dreamwiki")
   );
 
 addBuildCommand(program);
+addDreamCommand(program);
 addSearchCommand(program);
+addAskCommand(program);
 addReadCommand(program);
 addStatusCommand(program);
 addLogCommand(program);
 addCheckCommand(program);
 addExportCommand(program);
 addEvalCommand(program);
+addTaskCommand(program);
 addServeCommand(program);
 addMcpCommand(program);
 addInitCommand(program);

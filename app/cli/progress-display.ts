@@ -7,6 +7,7 @@ const STAGE_NAMES: Record<Progress["stage"], string> = {
   plan: "Planning areas and topics",
   write: "Writing pages",
   dream: "Dreaming: merging duplicates, repairing links, writing the index",
+  agents: "Agent tasks",
   publish: "Publishing",
 };
 
@@ -17,13 +18,17 @@ const SECONDS_BETWEEN_LINES = 10;
 export class ProgressDisplay {
   #stage: Progress["stage"] | undefined;
   #stageStart = 0;
+  #done = 0;
   #lastLine = 0;
   #bar: SingleBar | undefined;
 
   show(progress: Progress): void {
     const { stage, done, total } = progress;
     const now = performance.now() / 1000;
-    if (stage !== this.#stage) this.#begin(progress, now);
+    // Between rounds the free stages run again, briefly, and would only clutter the display.
+    if (this.#stage === "agents" && stage !== "agents" && stage !== "publish") return;
+    if (stage !== this.#stage || done < this.#done) this.#begin(progress, now);
+    this.#done = done;
     if (total === 0) return;
 
     const figures = describe(progress, now - this.#stageStart);

@@ -22,7 +22,7 @@ export interface EvalOptions {
   maxTokens: number;
 }
 
-const MODES: SearchMode[] = ["wiki", "search", "both"];
+export const MODES: SearchMode[] = ["wiki", "search", "both"];
 
 /** Asks every question in every mode. Recall is of the ranking, so the token limit does not bear on it. */
 export function evaluate(wiki: Wiki, questions: Question[], { limit, maxTokens }: EvalOptions): ModeScore[] {
@@ -76,14 +76,14 @@ function textOf({ pages, passages }: SearchResult): string {
   return [...pages, ...passages].map(({ text }) => text).join("\n");
 }
 
-function holds(context: string, answer: string): boolean {
+export function holds(context: string, answer: string): boolean {
   return answer.trim() !== "" && squeeze(context).toLowerCase().includes(squeeze(answer).toLowerCase());
 }
 
-function mean(values: number[]): number {
+export function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
-function percent(shares: number[]): number | null {
+export function percent(shares: number[]): number | null {
   return shares.length === 0 ? null : Math.round(1000 * mean(shares)) / 10;
 }

@@ -1,39 +1,76 @@
 import { nameKey } from "../../wiki/names.js";
-import { addToGroup, uniqueBy } from "../../wiki/ordering.js";
-import { addEntries, type Claim, claimsOf, type Entry, entriesOf, type Page } from "../../wiki/page.js";
+import { addToGroup, bestFirst, uniqueBy } from "../../wiki/ordering.js";
+import {
+  addEntries,
+  type Claim,
+  claimsOf,
+  type Entry,
+  EXTRACTIVE_AUTHOR,
+  entriesOf,
+  type Page,
+} from "../../wiki/page.js";
 import { PHRASEBOOKS } from "../../wiki/phrasebook.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
+import { taskId } from "../../wiki/task-table.js";
 import type { DreamPass } from "./dream-pass.js";
-import { type Likeness, likenessOf, placeOf, whySame } from "./sameness.js";
+import { isInDoubt, type Likeness, likenessOf, placeOf, whySame } from "./sameness.js";
 
 /** Merges topic pages that are about one thing. Link repair then repoints the links to the page that went. */
 export const dedup: DreamPass = {
   name: "dedup",
-  run({ run: { draft }, touched, editor }) {
-    for (const names of possibleTwins(draft.pages().filter(({ type }) => type === "topic"))) {
+  run({ run: { store, draft }, touched, editor }) {
+    const isJudgedSame = (a: Page, b: Page): boolean => {
+      const task = store.tasks.state(mergeTaskId(a.name, b.name));
+      return task?.state === "applied" && task.result.kind === "merge" && task.result.isSame;
+    };
+    const reasonToMerge = (a: Likeness, b: Likeness): string | undefined =>
+      whySame(a, b) ?? (isJudgedSame(a.page, b.page) ? "judged the same" : undefined);
+
+    for (const names of possibleTwins(draft.pages())) {
       if (!names.some((name) => touched.has(name))) continue;
       const kept: Likeness[] = [];
-      const pages = names.flatMap((name) => draft.page(name) ?? []);
-      // The fullest page keeps its name and its lead.
-      for (const page of pages.sort((a, b) => claimsOf(b).length - claimsOf(a).length)) {
+      for (const page of bestFirst(
+        names.flatMap((name) => draft.page(name) ?? []),
+        seniority,
+      )) {
         const likeness = likenessOf(page, draft);
-        const twin = kept.find((other) => whySame(other, likeness));
+        const twin = kept.find((other) => reasonToMerge(other, likeness));
         if (!twin) {
           kept.push(likeness);
           continue;
         }
         const merged = mergePages(twin.page, page, draft);
-        editor.merge(merged, page.name, whySame(twin, likeness) ?? "");
+        editor.merge(merged, page.name, reasonToMerge(twin, likeness) ?? "");
         kept[kept.indexOf(twin)] = likenessOf(merged, draft);
       }
     }
   },
 };
 
+/** The page that keeps its name and its lead: one that an agent wrote, and else the fullest. */
+function seniority(page: Page): number {
+  return (page.author === EXTRACTIVE_AUTHOR ? 0 : 1000) + claimsOf(page).length;
+}
+
+export function mergeTaskId(a: string, b: string): string {
+  return taskId("merge", [a, b].sort());
+}
+
+/** The pairs that share a name and that rules could neither merge nor tell apart. A dreamer may judge those. */
+export function doubtfulTwins(pages: Page[], snapshot: Snapshot): [Page, Page][] {
+  const pairs = possibleTwins(pages).flatMap((names) => {
+    const group = pages.filter(({ name }) => names.includes(name)).map((page) => likenessOf(page, snapshot));
+    return group.flatMap((a, index) =>
+      group.slice(index + 1).flatMap((b): [Page, Page][] => (isInDoubt(a, b) ? [[a.page, b.page]] : [])),
+    );
+  });
+  return uniqueBy(pairs, ([a, b]) => mergeTaskId(a.name, b.name));
+}
+
 /** The groups of pages that share a name, initials or an opening, so that not every pair need be compared. */
 function possibleTwins(pages: Page[]): string[][] {
   const groups = new Map<string, string[]>();
-  for (const { name, title, aliases, lead } of pages) {
+  for (const { name, title, aliases, lead } of pages.filter(({ type }) => type === "topic")) {
     const subject = title.replace(/ \(.+\)$/, "");
     const words = subject.split(/[ -]+/);
     const majorWords = words.filter((word) => !/^(?:of|and|the|for|to|in)$/.test(word));

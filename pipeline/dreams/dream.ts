@@ -42,6 +42,6 @@ async function runPass(pass: DreamPass, run: Run, plan: Plan, settings: Settings
 }
 
 function pagesTouchedBy(entry: LogEntry): string[] {
-  const isAboutPage = "page" in entry && !entry.type.startsWith("lease-");
-  return isAboutPage && !isReservedName(entry.page) ? [entry.page] : [];
+  const page = "page" in entry && !entry.type.startsWith("lease-") ? entry.page : undefined;
+  return page === undefined || isReservedName(page) ? [] : [page];
 }

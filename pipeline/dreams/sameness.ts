@@ -48,15 +48,27 @@ export function likenessOf(page: Page, snapshot: Snapshot): Likeness {
 
 /** Why two pages are about one thing, or nothing if they are not or it is in doubt: a wrong merge is the worse error. */
 export function whySame(a: Likeness, b: Likeness): string | undefined {
-  if (differInDetail(a.subject, b.subject)) return undefined;
-  const isSameName = nameKey(a.subject) === nameKey(b.subject);
-  // A qualifier says that there are namesakes.
-  if (a.qualifier !== b.qualifier) return undefined;
-
-  if (isSameName) return sharesContext(a, b) ? "same name" : undefined;
-  const isOtherName = a.otherNames.has(nameKey(b.subject)) || b.otherNames.has(nameKey(a.subject));
-  if (isOtherName && sharesContext(a, b)) return "alias";
+  if (areMarkedApart(a, b)) return undefined;
+  if (isSameName(a, b)) return sharesContext(a, b) ? "same name" : undefined;
+  if (isOtherName(a, b) && sharesContext(a, b)) return "alias";
   return restsOnSameEvidence(a, b) ? "same evidence" : undefined;
+}
+
+export function isInDoubt(a: Likeness, b: Likeness): boolean {
+  return !areMarkedApart(a, b) && (isSameName(a, b) || isOtherName(a, b)) && whySame(a, b) === undefined;
+}
+
+/** A qualifier says that there are namesakes. */
+function areMarkedApart(a: Likeness, b: Likeness): boolean {
+  return differInDetail(a.subject, b.subject) || a.qualifier !== b.qualifier;
+}
+
+function isSameName(a: Likeness, b: Likeness): boolean {
+  return nameKey(a.subject) === nameKey(b.subject);
+}
+
+function isOtherName(a: Likeness, b: Likeness): boolean {
+  return a.otherNames.has(nameKey(b.subject)) || b.otherNames.has(nameKey(a.subject));
 }
 
 /** Namesakes have a name in common and little else. */

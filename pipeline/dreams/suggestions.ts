@@ -1,18 +1,22 @@
 import { valueHash } from "../../wiki/content-hash.js";
 import { compareText, uniqueBy } from "../../wiki/ordering.js";
-import { addEntries, type Claim, claimsOf } from "../../wiki/page.js";
+import { addEntries, type Claim, claimsOf, mapEntries } from "../../wiki/page.js";
 import { PHRASEBOOKS } from "../../wiki/phrasebook.js";
 import type { DreamPass } from "./dream-pass.js";
 
 /** Files what writers learnt about each other's pages, as the owner of each page in turn. */
 export const suggestions: DreamPass = {
   name: "suggestions",
-  run({ run: { store, draft }, touched, editor }) {
+  run({ run: { store, draft }, editor }) {
     for (const [name, suggested] of store.pages.suggestions()) {
-      const page = draft.page(store.pages.survivorOf(name, draft.version));
-      if (!page || !(touched.has(name) || touched.has(page.name))) continue;
-      const cited = new Set(claimsOf(page).map(evidenceKey));
+      const current = draft.page(store.pages.survivorOf(name, draft.version));
+      if (!current) continue;
+      // A suggestion's source is not in the page's brief, so a change to it is noticed only here.
       const checker = draft.citationChecker();
+      const page = mapEntries(current, (entry) =>
+        entry.kind !== "claim" || checker.supports(entry) ? entry : undefined,
+      );
+      const cited = new Set(claimsOf(page).map(evidenceKey));
       const fresh = uniqueBy(suggested, evidenceKey).filter(
         (claim) => !cited.has(evidenceKey(claim)) && checker.supports(claim),
       );

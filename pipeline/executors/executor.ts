@@ -1,10 +1,12 @@
+import type { AgentHost, AgentJob, AgentOutcome } from "../../agents/claude/agent-loop.js";
 import type { Brief, Draft, Host } from "../../agents/tasks.js";
 import type { Shard, ShardResult } from "../ingest-shard.js";
 
 /** Tasks and results are plain data, so that a thread or another machine can serve them. */
 export interface Tasks {
-  ingest: { input: Shard; result: ShardResult };
-  write: { input: Brief; result: Draft | undefined };
+  ingest: { input: Shard; result: ShardResult; host: undefined };
+  write: { input: Brief; result: Draft | undefined; host: Host };
+  agent: { input: AgentJob; result: AgentOutcome; host: AgentHost };
 }
 
 export type Task<Kind extends keyof Tasks = keyof Tasks> = {
@@ -13,8 +15,8 @@ export type Task<Kind extends keyof Tasks = keyof Tasks> = {
 
 /** Where tasks run. */
 export interface Executor {
-  /** How many tasks to keep in flight so that no worker waits. */
+  /** How many tasks that keep a core busy to have in flight, so that no worker waits. */
   readonly capacity: number;
-  run<Kind extends keyof Tasks>(task: Task<Kind>, host?: Host): Promise<Tasks[Kind]["result"]>;
+  run<Kind extends keyof Tasks>(task: Task<Kind>, host?: Tasks[Kind]["host"]): Promise<Tasks[Kind]["result"]>;
   close(): Promise<void>;
 }

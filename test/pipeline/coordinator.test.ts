@@ -4,7 +4,7 @@ import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { build } from "../../app/index.js";
-import { coordinate } from "../../pipeline/build.js";
+import { buildOn } from "../../pipeline/build.js";
 import { ThreadExecutor } from "../../pipeline/executors/thread-executor.js";
 import { dispatch } from "../../pipeline/run.js";
 import { splitIntoShards } from "../../pipeline/shards.js";
@@ -103,7 +103,7 @@ test("57 facts that concurrent workers learn about one page are all kept, and an
   const corpus = folderWith({ ...Object.fromEntries(depots), "register.md": register });
   const folder = freshPath();
   const threadFile = path.join(PROJECT, "test/support/scripted-thread.mjs");
-  await coordinate({ corpus, wiki: folder }, () => new ThreadExecutor(4, threadFile));
+  await buildOn(new ThreadExecutor(4, threadFile), { corpus, wiki: folder });
 
   const wiki = opening(folder);
   const { text } = wiki.read("stock-register");

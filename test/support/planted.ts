@@ -1,4 +1,4 @@
-import { coordinate } from "../../pipeline/build.js";
+import { build } from "../../pipeline/build.js";
 import { dream } from "../../pipeline/dreams/dream.js";
 import { ThreadExecutor } from "../../pipeline/executors/thread-executor.js";
 import { PageEditor } from "../../pipeline/page-editor.js";
@@ -22,7 +22,7 @@ export interface Planted {
 /** Builds a wiki with no topics, plants pages in its next version as a careless agent might, and lets it dream. */
 export async function dreamtOver(files: Files, pages: Record<string, Planted>) {
   const folder = freshPath();
-  await coordinate({ corpus: folderWith(files), wiki: folder }, () => new ThreadExecutor(1));
+  await build({ corpus: folderWith(files), wiki: folder, threads: 1 });
 
   const store = new Store(folder);
   const run = {

@@ -4,11 +4,16 @@ import { serveUntilStopped } from "../serving.js";
 import { printError } from "../terminal.js";
 
 export function addMcpCommand(program: Command): void {
-  addCommand(program, "mcp", "serve the wiki to an MCP client on standard input and output").action(
-    async (options: CommonOptions) => {
+  addCommand(program, "mcp", "serve the wiki to an MCP client on standard input and output")
+    .option("--allow-write", "also offer the tools with which an outside agent takes and submits tasks")
+    .action(async (options: CommonOptions & { allowWrite?: true }) => {
       // Loaded here so that the other commands start quickly.
       const { startStdioServer } = await import("../../mcp/stdio.js");
-      await serveUntilStopped(options, async ({ reader }) => startStdioServer(reader, printError), process.stdin);
-    },
-  );
+      const writingTools = options.allowWrite ? (await import("../../task-tools.js")).taskTools(options.wiki) : [];
+      await serveUntilStopped(
+        options,
+        async ({ reader }) => startStdioServer(reader, writingTools, printError),
+        process.stdin,
+      );
+    });
 }

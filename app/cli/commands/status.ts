@@ -3,18 +3,28 @@ import { groupBy } from "../../../wiki/ordering.js";
 import { counted } from "../../../wiki/phrasebook.js";
 import type { Status } from "../../wiki.js";
 import { addCommand, type CommonOptions, withWiki } from "../options.js";
-import { formatBytes, print, printJson } from "../terminal.js";
+import { formatBytes, formatUsd, print, printJson } from "../terminal.js";
 
 const MAX_LISTED_PER_REASON = 10;
 
 export function addStatusCommand(program: Command): void {
-  addCommand(program, "status", "show the live version, and the files that were skipped").action(
+  addCommand(program, "status", "show the live version, what has been spent, and the files that were skipped").action(
     (options: CommonOptions) =>
       withWiki(options, (wiki) => (options.json ? printJson(wiki.status()) : print(describe(wiki.status())))),
   );
 }
 
-function describe({ version, publishedAt, sources, pages, textBytes, wikiBytes, skipped }: Status): string {
+function describe({
+  version,
+  publishedAt,
+  sources,
+  pages,
+  textBytes,
+  wikiBytes,
+  skipped,
+  spend,
+  waitingTasks,
+}: Status): string {
   const skips = [...groupBy(skipped, ({ reason }) => reason)].flatMap(([reason, files]) => {
     const unlisted = files.length - MAX_LISTED_PER_REASON;
     return [
@@ -26,6 +36,14 @@ function describe({ version, publishedAt, sources, pages, textBytes, wikiBytes, 
   return [
     `Version ${version}, published ${publishedAt}`,
     `${counted(sources, "source")} (${formatBytes(textBytes)} of text), ${counted(pages, "page")} (${formatBytes(wikiBytes)})`,
+    ...spend.map(describeSpend),
+    ...(waitingTasks > 0 ? [`${counted(waitingTasks, "task")} for outside agents; "task next" takes one`] : []),
     ...skips,
   ].join("\n");
+}
+
+function describeSpend({ role, model, calls, usd, unconfirmedUsd }: Status["spend"][number]): string {
+  const unconfirmed =
+    unconfirmedUsd > 0 ? `, and up to ${formatUsd(unconfirmedUsd)} for calls whose answers are not in` : "";
+  return `Spent by the ${role} on ${model}: ${formatUsd(usd)} in ${counted(calls, "call")}${unconfirmed}`;
 }

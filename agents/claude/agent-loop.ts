@@ -1,0 +1,166 @@
+import type {
+  ContentBlockParam,
+  Message,
+  MessageParam,
+  ToolResultBlockParam,
+  ToolUseBlock,
+} from "@anthropic-ai/sdk/resources/messages";
+import pRetry from "p-retry";
+import type { Charge } from "../../coordination-log/ledger.js";
+import type { ToolReply } from "../tools/tool.js";
+import { type ApiFailure, classifyFailure } from "./api-failure.js";
+import { type Connection, clientFor, retryOptions } from "./client.js";
+import { type Conversation, nextRequest, type Persona, type Request, withResponse } from "./conversation.js";
+import { chargeFor, worstCaseUsd } from "./models.js";
+
+export interface AgentJob {
+  persona: Persona;
+  conversation: Conversation;
+  connection: Connection;
+  /** The loop hands its next request back, to be sent with others, instead of sending it. */
+  isBatch: boolean;
+  renewEveryMs: number;
+}
+
+/** All that the loop can reach. */
+export interface AgentHost {
+  /** `endsTask` when a submission was accepted, or rejected for the last time. */
+  callTool(name: string, input: unknown): Promise<ToolReply & { endsTask: boolean }>;
+  /** Waits for a turn, and sets the money aside. Nothing when the run is stopping. */
+  reserve(worstCaseUsd: number): Promise<number | undefined>;
+  /** Stores the cost and the conversation that holds the response, as one step. */
+  recordResponse(call: number, charge: Charge, conversation: Conversation): Promise<void>;
+  recordFailure(call: number, failure: ApiFailure): Promise<void>;
+  saveConversation(conversation: Conversation): Promise<void>;
+  renewLease(): Promise<boolean>;
+}
+
+export type AgentOutcome =
+  | { status: "ended" }
+  /** The model cannot do this task, and trying again would only cost more. */
+  | { status: "failed"; reason: string }
+  /** The task can go on in another run. `reason` is missing when the run as a whole is stopping. */
+  | { status: "paused"; reason?: string }
+  | { status: "needs-response"; request: Request };
+
+const MAX_TURNS = 12;
+const MAX_TOKENS_PER_TASK = 300_000;
+const MAX_OUTPUT_TOKENS = 24_000;
+const CALL_TIMEOUT_MS = 10 * 60_000;
+const NUDGE = "Nothing is kept until you call the submit tool. Call it now, or use the other tools first.";
+const LAST_TURNS = "You are nearly out of turns. Call submit now with what you have.";
+
+/** Takes a task from wherever its conversation stands to its end. Every step is stored before the next is taken. */
+export async function runAgent(job: AgentJob, host: AgentHost): Promise<AgentOutcome> {
+  let { conversation } = job;
+  const renewal = setInterval(() => host.renewLease().catch(() => {}), job.renewEveryMs);
+  try {
+    for (;;) {
+      const next = conversation.response
+        ? await actOn(conversation, conversation.response, host)
+        : await ask(job, conversation, host);
+      if ("status" in next) return next;
+      if (!next.response) await host.saveConversation(next);
+      conversation = next;
+    }
+  } finally {
+    clearInterval(renewal);
+  }
+}
+
+async function ask(job: AgentJob, conversation: Conversation, host: AgentHost): Promise<Conversation | AgentOutcome> {
+  const { persona, connection } = job;
+  if (conversation.turns >= MAX_TURNS) return { status: "failed", reason: `no submission in ${MAX_TURNS} turns` };
+  if (conversation.tokens >= MAX_TOKENS_PER_TASK)
+    return { status: "failed", reason: "no submission within the token cap" };
+  if (!(await host.renewLease())) return { status: "paused", reason: "the task went to another owner" };
+  const request = nextRequest(persona, conversation);
+  if (job.isBatch) return { status: "needs-response", request };
+
+  const attempt = async (): Promise<Conversation | AgentOutcome> => {
+    // The host makes this wait out any retry-after, for every thread at once.
+    const call = await host.reserve(worstCaseUsd(persona.model, request, false));
+    if (call === undefined) return { status: "paused" };
+    const response = await send(request, connection).catch(classifyFailure);
+    if ("usage" in response) {
+      const charge = chargeFor(persona.model, response.usage, false);
+      const answered = withResponse(conversation, response, charge);
+      await host.recordResponse(call, charge, answered);
+      return answered;
+    }
+    await host.recordFailure(call, response);
+    if (response.scope === "retry") throw new PassingFailure(response.message);
+    return response.scope === "task" ? { status: "failed", reason: response.message } : { status: "paused" };
+  };
+  try {
+    return await pRetry(attempt, {
+      ...retryOptions(connection),
+      shouldRetry: ({ error }) => error instanceof PassingFailure,
+    });
+  } catch (error) {
+    if (error instanceof PassingFailure) return { status: "paused", reason: error.message };
+    throw error;
+  }
+}
+
+class PassingFailure extends Error {}
+
+async function send(request: Request, connection: Connection): Promise<Message> {
+  const signal = AbortSignal.timeout(connection.callTimeoutMs ?? CALL_TIMEOUT_MS);
+  return clientFor(connection).messages.stream(request, { signal }).finalMessage();
+}
+
+async function actOn(
+  { response: _, ...conversation }: Conversation,
+  { content, stop_reason, stop_details }: NonNullable<Conversation["response"]>,
+  host: AgentHost,
+): Promise<Conversation | AgentOutcome> {
+  const said: MessageParam[] = content.length > 0 ? [{ role: "assistant", content }] : [];
+  const followedBy = (...blocks: ContentBlockParam[]): Conversation => {
+    const replies: MessageParam[] = blocks.length > 0 ? [{ role: "user", content: blocks }] : [];
+    return { ...conversation, messages: [...conversation.messages, ...said, ...replies] };
+  };
+
+  switch (stop_reason as string) {
+    case "tool_use":
+    case "end_turn":
+    case "stop_sequence": {
+      const results = await answerCalls(
+        content.filter((block) => block.type === "tool_use"),
+        host,
+      );
+      if (!results) return { status: "ended" };
+      if (results.length === 0) return followedBy({ type: "text", text: NUDGE });
+      const isLate = conversation.turns >= MAX_TURNS - 3 || conversation.tokens >= 0.7 * MAX_TOKENS_PER_TASK;
+      return isLate ? followedBy(...results, { type: "text", text: LAST_TURNS }) : followedBy(...results);
+    }
+    case "pause_turn":
+      return followedBy();
+    case "max_tokens":
+      if (conversation.maxTokens >= MAX_OUTPUT_TOKENS)
+        return { status: "failed", reason: "its responses were too long" };
+      return { ...conversation, maxTokens: 2 * conversation.maxTokens };
+    case "schema_enforcement_failed":
+      return conversation;
+    case "model_context_window_exceeded":
+      // History cannot be trimmed, so the only smaller conversation is a new one.
+      if (conversation.messages.length === 1)
+        return { status: "failed", reason: "the task does not fit the model's context" };
+      return { ...conversation, messages: conversation.messages.slice(0, 1) };
+    case "refusal":
+      return { status: "failed", reason: `the model refused (${stop_details?.category ?? "no category given"})` };
+    default:
+      return { status: "failed", reason: `the model stopped for an unknown reason: ${stop_reason}` };
+  }
+}
+
+/** Nothing once a call has ended the task. */
+async function answerCalls(calls: ToolUseBlock[], host: AgentHost): Promise<ToolResultBlockParam[] | undefined> {
+  const results: ToolResultBlockParam[] = [];
+  for (const { id, name, input } of calls) {
+    const { text, isError, endsTask } = await host.callTool(name, input);
+    if (endsTask) return undefined;
+    results.push({ type: "tool_result", tool_use_id: id, content: text.toWellFormed(), is_error: isError });
+  }
+  return results;
+}

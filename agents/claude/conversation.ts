@@ -1,0 +1,69 @@
+import type {
+  Message,
+  MessageCreateParamsNonStreaming,
+  MessageParam,
+  Tool,
+} from "@anthropic-ai/sdk/resources/messages";
+import type { Charge } from "../../coordination-log/ledger.js";
+import type { Model } from "../../wiki/settings.js";
+
+/** What stays the same throughout a task's conversation. Tasks of one kind share it, and so share a cached prefix. */
+export interface Persona {
+  model: Model;
+  instructions: string;
+  tools: Tool[];
+}
+
+/** All there is to a task under way, so that storing it after each step makes the task resumable at that step. */
+export interface Conversation {
+  /** Only ever added to: models bind their thinking to all that came before it. */
+  messages: MessageParam[];
+  /** A response that has been paid for and not yet acted on. */
+  response?: Pick<Message, "content" | "stop_reason" | "stop_details">;
+  maxTokens: number;
+  turns: number;
+  /** Input and output, over all turns. */
+  tokens: number;
+}
+
+export type Request = MessageCreateParamsNonStreaming;
+
+/** Thinking counts toward it. A response that is cut off is asked for again with twice as much. */
+const FIRST_MAX_TOKENS = 6000;
+
+export function startConversation(prompt: string): Conversation {
+  return {
+    messages: [{ role: "user", content: prompt.toWellFormed() }],
+    maxTokens: FIRST_MAX_TOKENS,
+    turns: 0,
+    tokens: 0,
+  };
+}
+
+export function withResponse(
+  conversation: Conversation,
+  { content, stop_reason, stop_details }: Message,
+  { inputTokens, outputTokens }: Charge,
+): Conversation {
+  const response = { content, stop_reason, stop_details };
+  return {
+    ...conversation,
+    response,
+    turns: conversation.turns + 1,
+    tokens: conversation.tokens + inputTokens + outputTokens,
+  };
+}
+
+/** It names no `thinking`, `tool_choice` or sampling, since each of those is refused by some current model. */
+export function nextRequest({ model, instructions, tools }: Persona, { messages, maxTokens }: Conversation): Request {
+  return {
+    model: model.name,
+    max_tokens: maxTokens,
+    ...(model.takesEffort ? { output_config: { effort: "medium" } } : {}),
+    tools,
+    // One breakpoint after what all tasks share, and one that follows the end of this conversation.
+    system: [{ type: "text", text: instructions, cache_control: { type: "ephemeral" } }],
+    cache_control: { type: "ephemeral" },
+    messages,
+  };
+}

@@ -1,0 +1,95 @@
+import type { Usage } from "@anthropic-ai/sdk/resources/messages";
+import type { Charge } from "../../coordination-log/ledger.js";
+import { DreamwikiError } from "../../wiki/errors.js";
+import type { Model, Price, Role, Settings } from "../../wiki/settings.js";
+
+const usd = (input: number, output: number, cacheRead: number): Price => ({ input, output, cacheRead });
+
+/** In USD for a million tokens, as of December 2026. `prices` in dreamwiki.json overrides and adds to these. */
+const KNOWN_MODELS: Model[] = [
+  { name: "claude-fable-5-2", price: usd(8, 40, 0.2), takesEffort: true },
+  { name: "claude-opus-5-6", price: usd(4, 20, 0.2), takesEffort: true },
+  { name: "claude-opus-5-5", price: usd(4, 20, 0.2), takesEffort: true },
+  { name: "claude-sonnet-5-6", price: usd(2, 10, 0.1), takesEffort: true },
+  { name: "claude-sonnet-5-5", price: usd(2, 10, 0.1), takesEffort: true },
+  {
+    name: "claude-haiku-5-5",
+    price: usd(0.1, 0.5, 0.01),
+    longPrompt: { overTokens: 100_000, price: usd(0.5, 2.5, 0.05) },
+    takesEffort: true,
+  },
+  { name: "claude-haiku-4-5", price: usd(1, 5, 0.1), takesEffort: false },
+];
+
+/** Checking a quote against a claim is narrow work, and there is as much of it as of writing. */
+const DEFAULT_MODELS: Record<Role, string> = {
+  planner: "claude-sonnet-5-6",
+  writer: "claude-sonnet-5-6",
+  dreamer: "claude-haiku-5-5",
+  answerer: "claude-sonnet-5-6",
+};
+
+const CACHE_WRITE = { fiveMinutes: 1.25, oneHour: 2 };
+const BATCH_DISCOUNT = 0.5;
+const US_ONLY_SURCHARGE = 1.1;
+/** No text is denser than this. */
+const MIN_BYTES_PER_TOKEN = 2;
+/** For what the API adds to a request that has tools. */
+const HIDDEN_PROMPT_TOKENS = 1000;
+
+/** The model for each role: the chosen one for all, else as the settings say, else the default. */
+export function modelsFor(
+  settings: Settings | undefined,
+  { model: chosen, price }: { model?: string; price?: Price },
+): Record<Role, Model> {
+  if (price && !chosen) throw new DreamwikiError("a price needs the model that it is for; pass --model too");
+  const { models } = settings ?? {};
+  const prices = chosen && price ? { [chosen]: price } : settings?.prices;
+  const modelFor = (role: Role): Model => modelNamed(chosen ?? models?.[role] ?? DEFAULT_MODELS[role], prices);
+  return {
+    planner: modelFor("planner"),
+    writer: modelFor("writer"),
+    dreamer: modelFor("dreamer"),
+    answerer: modelFor("answerer"),
+  };
+}
+
+function modelNamed(name: string, prices: Settings["prices"] = {}): Model {
+  const known = KNOWN_MODELS.find((model) => model.name === name);
+  const price = Object.hasOwn(prices, name) ? prices[name] : undefined;
+  if (price) return { name, price, takesEffort: known?.takesEffort ?? false };
+  if (known) return known;
+  throw new DreamwikiError(
+    `the price of ${name} is not known, so no budget could hold; pass --price INPUT,OUTPUT in USD for a million tokens`,
+  );
+}
+
+export function chargeFor(model: Model, usage: Usage, isBatch: boolean): Charge {
+  const written = usage.cache_creation_input_tokens ?? 0;
+  const writtenForAnHour = usage.cache_creation?.ephemeral_1h_input_tokens ?? 0;
+  const read = usage.cache_read_input_tokens ?? 0;
+  const inputTokens = usage.input_tokens + written + read;
+  const { input, output, cacheRead = input } = priceAt(model, inputTokens);
+  const weightedInput =
+    usage.input_tokens +
+    CACHE_WRITE.fiveMinutes * (written - writtenForAnHour) +
+    CACHE_WRITE.oneHour * writtenForAnHour;
+  const listPrice = (weightedInput * input + read * cacheRead + usage.output_tokens * output) / 1e6;
+  const factor = (isBatch ? BATCH_DISCOUNT : 1) * (usage.inference_geo === "us" ? US_ONLY_SURCHARGE : 1);
+  return { usd: factor * listPrice, inputTokens, outputTokens: usage.output_tokens };
+}
+
+/** The most that a request can cost: the densest text, all of it written to the cache, and every output token used. */
+export function worstCaseUsd(model: Model, request: { max_tokens: number }, isBatch: boolean): number {
+  const inputTokens = Buffer.byteLength(JSON.stringify(request)) / MIN_BYTES_PER_TOKEN + HIDDEN_PROMPT_TOKENS;
+  return US_ONLY_SURCHARGE * uncachedUsd(model, CACHE_WRITE.fiveMinutes * inputTokens, request.max_tokens, isBatch);
+}
+
+export function uncachedUsd(model: Model, inputTokens: number, outputTokens: number, isBatch: boolean): number {
+  const { input, output } = priceAt(model, inputTokens);
+  return ((isBatch ? BATCH_DISCOUNT : 1) * (inputTokens * input + outputTokens * output)) / 1e6;
+}
+
+function priceAt({ price, longPrompt }: Model, inputTokens: number): Price {
+  return longPrompt && inputTokens > longPrompt.overTokens ? longPrompt.price : price;
+}

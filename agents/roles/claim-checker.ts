@@ -1,0 +1,101 @@
+import { quotedString } from "../../search/describe-result.js";
+import { locateQuote } from "../../wiki/locate-quote.js";
+import { codeSpan, escapeText, shortened, wikiLink } from "../../wiki/markdown-text.js";
+import type { Citation, Claim } from "../../wiki/page.js";
+import { PageLookup } from "../../wiki/page-lookup.js";
+import type { Snapshot } from "../../wiki/snapshot.js";
+import type { SubmittedClaim } from "./roles.js";
+
+const QUOTE_BYTES = { least: 12, most: 1500 };
+const MAX_CLAIM_LENGTH = 1200;
+/** The only markup that an agent may write. All else is shown as it was typed. */
+const ALLOWED_MARKUP = /(`[^`]+`|\[\[[^[\]]+\]\]|\*\*[^*`[\]]+\*\*)/;
+
+/** Turns what an agent submits into claims, and collects what is wrong with them in words that it can act on. */
+export class ClaimChecker {
+  readonly problems: string[] = [];
+  readonly #snapshot: Snapshot;
+  readonly #texts = new Map<string, string | undefined>();
+  #lookup: PageLookup | undefined;
+
+  constructor(snapshot: Snapshot) {
+    this.#snapshot = snapshot;
+  }
+
+  /** `place` says where in the submission it stands. Links to `ownPage` become plain words. */
+  claim({ text, evidence }: SubmittedClaim, place: string, ownPage?: string): Claim {
+    if (text.trim() === "" || text.length > MAX_CLAIM_LENGTH)
+      this.problems.push(`${place}: text must have 1 to ${MAX_CLAIM_LENGTH} characters`);
+    if (evidence.length === 0) this.problems.push(`${place}: it has no evidence; quote a source or leave it out`);
+    const citations = evidence.flatMap((item, index) => this.#citation(item, `${place}.evidence[${index}]`) ?? []);
+    const parts = text.split(ALLOWED_MARKUP);
+    const markdown = parts.map((part, index) =>
+      index % 2 === 0 ? this.#words(part, place) : this.#markup(part, place, ownPage),
+    );
+    return { kind: "claim", text: markdown.join("").replaceAll("![[", "! [[").trim(), evidence: citations };
+  }
+
+  /** The name of the page that `written` means. */
+  page(written: string, place: string): string | undefined {
+    const exact = written.length > 0 && written.length < 200 ? this.#snapshot.page(written)?.name : undefined;
+    if (exact) return exact;
+    this.#lookup ??= new PageLookup(this.#snapshot.pages());
+    const name = this.#lookup.byAnyName(written);
+    if (name) return name;
+    const near = this.#lookup.suggestionsFor(written);
+    const advice = near.length > 0 ? `use plain words, or one of ${near.join(", ")}` : "use plain words";
+    this.problems.push(`${place}: there is no page ${quotedString(shortened(written, 80))}; ${advice}`);
+    return undefined;
+  }
+
+  #words(text: string, place: string): string {
+    if (/\]\(|\[\^|\[\[/.test(text))
+      this.problems.push(`${place}: write no URLs, footnotes or broken links; code adds the citations`);
+    return escapeText(text);
+  }
+
+  #markup(part: string, place: string, ownPage: string | undefined): string {
+    if (part.startsWith("`")) return codeSpan(part.slice(1, -1));
+    if (part.startsWith("*")) return `**${escapeText(part.slice(2, -2).trim())}**`;
+    const [target = "", label] = part.slice(2, -2).split("|");
+    const page = this.page(target.replace(/#.*/, "").trim(), place);
+    // A bare page name reads badly in a sentence, so it is shown as the page's title.
+    const shown = label ?? (page === target ? this.#snapshot.page(page)?.title : undefined) ?? target;
+    return page === undefined || page === ownPage ? escapeText(shown) : wikiLink(page, shown.replaceAll("`", ""));
+  }
+
+  #citation({ source, line = 1, quote }: SubmittedClaim["evidence"][number], place: string): Citation | undefined {
+    const fail = (problem: string): undefined => void this.problems.push(`${place}: ${problem}`);
+    if (!this.#texts.has(source)) this.#texts.set(source, source ? this.#snapshot.sourceText(source) : undefined);
+    const text = this.#texts.get(source);
+    if (text === undefined)
+      return fail(
+        `${quotedString(shortened(source, 200))} is not a source; give a path as search shows it, without lines, and never a page`,
+      );
+    const bytes = Buffer.byteLength(quote.trim());
+    if (bytes < QUOTE_BYTES.least || bytes > QUOTE_BYTES.most)
+      return fail(`a quote must have ${QUOTE_BYTES.least} to ${QUOTE_BYTES.most} bytes`);
+    return (
+      locateQuote(source, text, quote, line) ??
+      fail(`the quote is not in ${quotedString(source)}${whereItDeparts(source, text, quote, line)}`)
+    );
+  }
+}
+
+/** Most failed quotes have only dropped some markup, and seeing how the source goes on mends them in one try. */
+function whereItDeparts(source: string, text: string, quote: string, line: number): string {
+  const words = quote.trim().split(/\s+/);
+  let matched: Citation | undefined;
+  for (let count = 3; count < words.length; count++) {
+    const found = locateQuote(source, text, words.slice(0, count).join(" "), line);
+    if (!found) break;
+    matched = found;
+  }
+  if (!matched) return "; read the lines, and copy them exactly";
+  const lines = text
+    .split("\n")
+    .slice(matched.startLine - 1, matched.endLine + 1)
+    .join("\n");
+  const end = lines.indexOf(matched.quote) + matched.quote.length;
+  return `; near line ${matched.endLine} the source reads | ${quotedString(lines.slice(Math.max(0, end - 40), end + 120))}`;
+}

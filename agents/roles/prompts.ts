@@ -1,0 +1,121 @@
+import { quotedLines, quotedName, quotedString, singleLine } from "../../search/describe-result.js";
+import { uniqueBy } from "../../wiki/ordering.js";
+import { type Citation, type Claim, citationsOf, type Page, type StoredPage } from "../../wiki/page.js";
+import type { Snapshot } from "../../wiki/snapshot.js";
+import type { AreaBrief, TopicBrief } from "../tasks.js";
+import { linesWithin } from "../tools/reply.js";
+
+const HOME_EXCERPT_BYTES = 3500;
+const MAX_PAGES_LISTED = 25;
+/** Of a page's size, about this share is left for claims once citations and links have theirs, at this many bytes a word. */
+const WORDS_PER_BYTE = 0.5 / 6.5;
+
+/** `draft` is the extractive page, if there is one. */
+export function writingPrompt(brief: TopicBrief, draft: StoredPage | undefined, snapshot: Snapshot): string {
+  const { name, title, home, sources, maxBytes } = brief;
+  const citations = draft ? citationsOf(draft) : [];
+  const cited = new Set(citations.map(({ source }) => source));
+  const neighbours = [...(draft?.links ?? []), ...brief.related.map(({ page }) => page)];
+  const excerpt = home && homeExcerpt(home, snapshot);
+  const isShown = ({ source, startLine, endLine }: Citation): boolean =>
+    source === home?.id && startLine >= home.startLine && endLine <= (excerpt?.endLine ?? 0);
+  return paragraphs(
+    `Write the page [[${name}]], titled ${quotedString(title)}, in at most about ${10 * Math.round((maxBytes * WORDS_PER_BYTE) / 10)} words. Code adds the title, the citations and the list of related pages, and links the first mention of any other page.`,
+    excerpt && `The source that is most about it:\n${excerpt.text}`,
+    list(
+      "The extractive draft, which you replace, quotes these too:",
+      citations.filter((it) => !isShown(it)).map(quoteBlock),
+    ),
+    list(
+      "More sources that speak of it:",
+      sources
+        .filter(({ id }) => !cited.has(id))
+        .slice(0, 10)
+        .map(({ id }) => `- ${quotedName(id)}`),
+    ),
+    list(
+      "Pages nearby:",
+      pageLines(
+        neighbours.flatMap((page) => snapshot.page(page) ?? []).filter(({ type }) => type === "topic"),
+        false,
+      ),
+    ),
+  );
+}
+
+export function planningPrompt({ name, title, description, sources, areas }: AreaBrief, topics: Page[]): string {
+  return paragraphs(
+    `Plan the area [[${name}]], titled ${quotedString(title)}.\n| ${singleLine(description)}`,
+    list(
+      "Its pages:",
+      topics.map((page) => pageLine(page, true)),
+    ) || "It has no pages yet.",
+    list(
+      "Its main sources that have no page:",
+      sources.map(({ source, note }) => `- ${quotedName(source)} | ${singleLine(note)}`),
+    ),
+    list(
+      "Areas within it, which others plan:",
+      areas.map(({ page }) => `- [[${page}]]`),
+    ),
+    "Other areas have pages too: before adding one, search in wiki mode to see that it is missing.",
+  );
+}
+
+export function reviewPrompt({ name, title }: Page, claims: Claim[]): string {
+  const numbered = claims.map(({ text, evidence }, index) =>
+    [`Claim ${index + 1}: ${quotedString(text)}`, ...evidence.map(quoteBlock)].join("\n"),
+  );
+  return paragraphs(`Review the page [[${name}]], titled ${quotedString(title)}.`, ...numbered);
+}
+
+export function mergePrompt(pages: Page[]): string {
+  return paragraphs(
+    "Are these two pages about one thing?",
+    ...pages.map((page) => [pageLine(page, true), ...citationsOf(page).slice(0, 5).map(quoteBlock)].join("\n")),
+  );
+}
+
+export function questionPrompt(question: string): string {
+  return `The question: ${quotedString(question)}`;
+}
+
+/** The wiki's front page goes with the instructions, where every question shares it from the cache. */
+export function frontPageNote({ markdown }: StoredPage): string {
+  return `The wiki's front page:\n${quotedLines(markdown.replace(/^---\n[\s\S]*?\n---\n/, ""))}`;
+}
+
+function homeExcerpt(
+  { id, startLine, endLine }: NonNullable<TopicBrief["home"]>,
+  snapshot: Snapshot,
+): { text: string; endLine: number } {
+  const all = (snapshot.sourceText(id) ?? "").trimEnd().split("\n");
+  const lines = linesWithin(all.slice(startLine - 1, endLine), HOME_EXCERPT_BYTES);
+  const last = startLine + lines.length - 1;
+  return {
+    text: `${quotedName(id)}:${startLine}-${last} (of ${all.length} lines)\n${quotedLines(lines.join("\n"))}`,
+    endLine: last,
+  };
+}
+
+function quoteBlock({ source, startLine, endLine, quote }: Citation): string {
+  return `${quotedName(source)}:${startLine}-${endLine}\n${quotedLines(quote)}`;
+}
+
+function pageLines(pages: Page[], isDescribed: boolean): string[] {
+  return uniqueBy(pages, ({ name }) => name)
+    .slice(0, MAX_PAGES_LISTED)
+    .map((page) => pageLine(page, isDescribed));
+}
+
+function pageLine({ name, title, description }: Page, isDescribed: boolean): string {
+  return `- [[${name}]] | ${singleLine(isDescribed ? `${title}: ${description}` : title)}`;
+}
+
+function list(heading: string, items: string[]): string {
+  return items.length > 0 ? [heading, ...items].join("\n") : "";
+}
+
+function paragraphs(...texts: (string | undefined)[]): string {
+  return texts.filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,50 @@
+import type { Tally } from "../../pipeline/agent-work/crew.js";
+import type { Estimate } from "../../pipeline/agent-work/estimate.js";
+import type { AgentsReport } from "../../pipeline/build-report.js";
+import { counted } from "../../wiki/phrasebook.js";
+import { EXIT, formatUsd, warn } from "./terminal.js";
+
+const MAX_LISTED = 10;
+
+/** Warns of what went wrong, and sets the exit code to match. */
+export function reportTrouble({ done, failed, stop }: Pick<Tally, "done" | "failed" | "stop">): void {
+  for (const { task, reason } of failed.slice(0, MAX_LISTED)) warn(`Could not ${task}: ${reason}`);
+  if (failed.length > MAX_LISTED) warn(`And ${failed.length - MAX_LISTED} more; --json lists them all.`);
+  if (stop) {
+    const next =
+      stop.cause === "budget"
+        ? "Another run goes on from here, with a budget of its own."
+        : "Put that right, and run the same command again to resume.";
+    warn(`Stopped early: ${stop.message}. ${next}`);
+    process.exitCode = EXIT.stoppedEarly;
+  } else if (done === 0 && failed.length > 0) {
+    warn("No agent's task succeeded.");
+    process.exitCode = EXIT.failed;
+  }
+}
+
+export function agentsSummary(
+  { done, failed, remaining, queued, unconfirmedUsd }: AgentsReport,
+  spentUsd: number,
+): string[] {
+  if (queued > 0) return [`  Tasks:   ${queued} wait for outside agents, of ${remaining.length} to do`];
+  const unconfirmed =
+    unconfirmedUsd > 0 ? `, and up to ${formatUsd(unconfirmedUsd)} for calls whose answers were lost` : "";
+  const left = `${remaining.slice(0, MAX_LISTED).join(", ")}${remaining.length > MAX_LISTED ? ", …" : ""}`;
+  return [
+    `  Tasks:   ${done} done, ${failed.length} failed, ${remaining.length} to do${left && `: ${left}`}`,
+    `  Spent:   ${formatUsd(spentUsd)}${unconfirmed}`,
+  ];
+}
+
+export function estimateSummary({ work, usd, inputTokens, corpusTokens }: Estimate): string {
+  return [
+    `All the open work would cost about ${formatUsd(usd)}. Nothing was sent or published.`,
+    ...work.map(
+      (it) =>
+        `  ${it.kind.padEnd(6)} ${counted(it.tasks, "task")} on ${it.model}: ${counted(it.inputTokens, "input token")}, ${formatUsd(it.usd)}`,
+    ),
+    `That is ${(inputTokens / corpusTokens).toPrecision(2)} input tokens for each token of the corpus.`,
+    "It assumes a typical number of turns; --budget is the hard cap, and a smaller one buys the most valuable work first.",
+  ].join("\n");
+}

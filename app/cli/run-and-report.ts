@@ -1,0 +1,40 @@
+import type { Command } from "commander";
+import type { Estimate } from "../../pipeline/agent-work/estimate.js";
+import type { BuildReport } from "../../pipeline/build-report.js";
+import type { RunOptions } from "../../pipeline/open-run.js";
+import { INDEX_PAGE } from "../../wiki/page.js";
+import { type AgentFlags, claudeOptionsFrom } from "./agent-flags.js";
+import { estimateSummary, reportTrouble } from "./agent-summary.js";
+import { buildSummary } from "./build-summary.js";
+import { interruptible } from "./interruptible.js";
+import { type CommonOptions, withWiki } from "./options.js";
+import { print, printJson, warn } from "./terminal.js";
+
+/** What `build` and `dream` share: from their flags to a run, and from its result to output and an exit code. */
+export async function runAndReport(
+  flags: CommonOptions & AgentFlags,
+  command: Command,
+  run: (options: RunOptions) => Promise<BuildReport | Estimate>,
+): Promise<void> {
+  const { wiki, threads } = flags;
+  const claude = claudeOptionsFrom(flags, command);
+  const agent = claude ? { claude } : flags.agent === "external" ? "external" : "extractive";
+  const result = await interruptible((controls) => run({ wiki, threads, agent, ...controls }));
+  if (!result) return;
+  if (flags.json) printJson(result);
+  else if ("work" in result) print(estimateSummary(result));
+  else await printSummary(result, flags);
+  if ("work" in result) return;
+
+  for (const file of result.editedFiles) {
+    warn(`${file} was edited by hand and has been left as it is. Delete it and build again to get the generated page.`);
+  }
+  if (result.agents) reportTrouble(result.agents);
+}
+
+function printSummary(report: BuildReport, options: CommonOptions): Promise<void> {
+  return withWiki(options, (wiki) => {
+    const topic = wiki.links(`[[${INDEX_PAGE}]]`).linksTo.find(({ type }) => type === "topic");
+    print(buildSummary(report, options.wiki, process.uptime(), topic));
+  });
+}

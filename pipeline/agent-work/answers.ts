@@ -1,0 +1,67 @@
+import path from "node:path";
+import { modelsFor } from "../../agents/claude/models.js";
+import { questionPrompt } from "../../agents/roles/prompts.js";
+import { Indexes } from "../../search/passage-index.js";
+import type { SearchMode } from "../../search/search-types.js";
+import { DreamwikiError } from "../../wiki/errors.js";
+import { uniqueBy } from "../../wiki/ordering.js";
+import type { Claim } from "../../wiki/page.js";
+import { readSettings } from "../../wiki/settings.js";
+import { Snapshot } from "../../wiki/snapshot.js";
+import { Store } from "../../wiki/store.js";
+import { type AgentTask, taskId } from "../../wiki/task-table.js";
+import { type RunOptions, threadsFor } from "../open-run.js";
+import { ClaudeCrew, type ClaudeOptions } from "./claude-crew.js";
+import type { Tally } from "./crew.js";
+
+export interface Asked {
+  question: string;
+  mode: SearchMode;
+}
+
+/** `claims` is empty when the model found no answer in the corpus. */
+export interface Answer {
+  claims: Claim[];
+  tokens: number;
+}
+
+/**
+ * Has the answerer take each question, on the live version and within a budget of its own. It takes no run lock.
+ * Answers are kept, so asking the same of the same version and model is free. One that could not be had is missing.
+ */
+export async function answerQuestions(
+  options: Omit<RunOptions, "agent">,
+  claude: ClaudeOptions,
+  questions: Asked[],
+): Promise<{ answers: (Answer | undefined)[]; tally: Tally }> {
+  const wikiFolder = path.resolve(options.wiki);
+  const models = modelsFor(readSettings(wikiFolder), claude);
+  const store = Store.openExisting(wikiFolder);
+  const indexes = new Indexes(wikiFolder);
+  const executor = threadsFor(options);
+  try {
+    const version = store.latestVersion()?.version;
+    if (!version) throw new DreamwikiError(`the first build of ${wikiFolder} has not finished`);
+    const tasks = questions.map(({ question, mode }): AgentTask => {
+      const id = taskId("answer", question, mode, version, models.answerer.name);
+      return { id, label: `answer ${id}`, subject: { kind: "answer", mode }, prompt: questionPrompt(question) };
+    });
+    const answerTo = ({ id }: AgentTask): Answer | undefined => {
+      const task = store.tasks.state(id);
+      return task?.state === "done" && task.result.kind === "answer"
+        ? { claims: task.result.claims, tokens: task.tokens ?? 0 }
+        : undefined;
+    };
+
+    const { signal, onProgress: report = () => {} } = options;
+    const crew = new ClaudeCrew(store, `questions-${process.pid}-${Date.now()}`, models, claude, signal);
+    const unanswered = uniqueBy(tasks, ({ id }) => id).filter((task) => !answerTo(task));
+    await crew.serve({ store, indexes, draft: new Snapshot(store, version), executor, signal, report }, unanswered);
+    crew.finish();
+    return { answers: tasks.map(answerTo), tally: crew.tally() };
+  } finally {
+    await executor.close();
+    indexes.close();
+    await store.close();
+  }
+}

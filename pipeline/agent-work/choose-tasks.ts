@@ -1,0 +1,102 @@
+import type { Plan } from "../../agents/extractive/planner.js";
+import { mergePrompt, planningPrompt, reviewPrompt, writingPrompt } from "../../agents/roles/prompts.js";
+import type { TopicBrief } from "../../agents/tasks.js";
+
+import { bestFirst } from "../../wiki/ordering.js";
+import { claimsOf, EXTRACTIVE_AUTHOR, mapEntries, type Page, type StoredPage } from "../../wiki/page.js";
+import { type AgentTask, type TaskKind, taskId } from "../../wiki/task-table.js";
+import { doubtfulTwins, mergeTaskId } from "../dreams/dedup.js";
+import type { Run } from "../run.js";
+
+/** A task whose prompt is made only if it is taken up, since that means reading sources. */
+export type OpenTask = Pick<AgentTask, "id" | "label"> & { kind: TaskKind; prepare(): AgentTask };
+
+/** A page with fewer claims than this is thin. */
+const THIN_PAGE = 4;
+
+/** The work that is left, most valuable first within each kind. `authorOf` names who would do it. */
+export function openTasks(run: Run, plan: Plan, authorOf: (kind: TaskKind) => string): OpenTask[] {
+  const pages = new Map(run.draft.pages().map((page) => [page.name, page]));
+  const all = [
+    ...planTasks(plan, pages),
+    ...writeTasks(run, plan, pages),
+    ...reviewTasks(run, plan),
+    ...mergeTasks(run, pages),
+  ];
+  return all.filter(({ id, kind }) => {
+    const state = run.store.tasks.state(id);
+    return !state || state.state === "waiting" || (state.state === "failed" && state.author !== authorOf(kind));
+  });
+}
+
+function openTask(id: string, label: string, subject: AgentTask["subject"], prompt: () => string): OpenTask {
+  return { id, label, kind: subject.kind, prepare: () => ({ id, label, subject, prompt: prompt() }) };
+}
+
+/** Each area is explored once, those with the most sources for each page first. */
+function planTasks({ areas }: Plan, pages: Map<string, StoredPage>): OpenTask[] {
+  return bestFirst(areas, ({ ownSources, topics }) => ownSources / Math.sqrt(topics.length + 1)).map((area) => {
+    const topics = area.topics.flatMap(({ page }) => pages.get(page) ?? []);
+    // What has been paid for is not the planner's to drop.
+    const changeable = topics.filter(({ author }) => author === EXTRACTIVE_AUTHOR).map(({ name }) => name);
+    const subject = { kind: "plan", area: area.name, pages: changeable } as const;
+    return openTask(taskId("plan", area.identity), `plan ${area.name}`, subject, () => planningPrompt(area, topics));
+  });
+}
+
+/** Wanted pages, then pages with suggestions, then the rest by importance, with thin pages moved up. */
+function writeTasks({ store, draft }: Run, { topics }: Plan, pages: Map<string, StoredPage>): OpenTask[] {
+  const suggested = store.pages.suggestions();
+  const unwritten = topics.filter(
+    ({ name }) =>
+      !store.pages.assignments.get(name, draft.version)?.task && !store.pages.mergedInto.get(name, draft.version),
+  );
+  const ranks = new Map(unwritten.map((brief, rank) => [brief, rank]));
+  const urgency = (brief: TopicBrief): number => {
+    const page = pages.get(brief.name);
+    const isThin = !page || claimsOf(page).length < THIN_PAGE;
+    return (
+      4 * Number(brief.isWanted) +
+      2 * Number(suggested.has(brief.name)) +
+      (isThin ? 1.5 : 1) / (2 + (ranks.get(brief) ?? 0))
+    );
+  };
+  return bestFirst(unwritten, urgency).map((brief) => {
+    const page = pages.get(brief.name);
+    const subject = { kind: "write", frame: frameOf(brief, page), maxBytes: brief.maxBytes } as const;
+    const id = taskId(
+      "write",
+      brief.identity,
+      brief.home?.hash,
+      brief.sources.map(({ hash }) => hash),
+    );
+    return openTask(id, `write ${brief.name}`, subject, () => writingPrompt(brief, page, draft));
+  });
+}
+
+function frameOf({ name, title, names, language, parent }: TopicBrief, page: Page | undefined): Page {
+  const sections = page ? mapEntries(page, (entry) => (entry.kind === "claim" ? undefined : entry)).sections : [];
+  const aliases = page?.aliases ?? names.slice(1);
+  return { name, type: "topic", title, description: "", aliases, author: "", language, parent, lead: [], sections };
+}
+
+/** Each page that an agent wrote is reviewed once. */
+function reviewTasks({ store, draft }: Run, { topics }: Plan): OpenTask[] {
+  return topics.flatMap(({ name }) => {
+    const { task, draft: hash } = store.pages.assignments.get(name, draft.version) ?? {};
+    if (!task || !hash) return [];
+    const page = store.pages.content(hash);
+    const claims = claimsOf(page);
+    return openTask(taskId("review", task), `review ${name}`, { kind: "review", page: name, claims }, () =>
+      reviewPrompt(page, claims),
+    );
+  });
+}
+
+function mergeTasks({ draft }: Run, pages: Map<string, StoredPage>): OpenTask[] {
+  return doubtfulTwins([...pages.values()], draft).map(([a, b]) =>
+    openTask(mergeTaskId(a.name, b.name), `merge ${a.name} ${b.name}`, { kind: "merge", pages: [a.name, b.name] }, () =>
+      mergePrompt([a, b]),
+    ),
+  );
+}
