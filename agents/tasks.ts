@@ -42,8 +42,8 @@ export interface AreaBrief extends PageBrief {
   topics: PagePointer[];
   sources: SourcePointer[];
   listsEverySource: boolean;
-  /** How many sources it has outside the areas within it. */
-  ownSources: number;
+  /** How much its own sources have to say that are no topic's home, in full documents. */
+  uncovered: number;
 }
 
 /** All that a writer can reach. Arguments and results are plain data, so calls can cross a thread or a network. */

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
+import { EXAMPLES } from "../agents/roles/roles.js";
 import { defineTool, type Tool } from "../agents/tools/tool.js";
 import { type Assigned, submitTask, takeNextTask } from "../pipeline/agent-work/outside-agents.js";
 import { describeOutcome } from "../pipeline/agent-work/submit.js";
@@ -19,12 +20,12 @@ export async function withStore<Result>(wiki: string, use: (store: Store) => Res
 }
 
 /** `howTo` says how, on this way in, to explore and to submit. */
-export function describeTask({ ticket, label, instructions, prompt, schema }: Assigned, howTo: string): string {
+export function describeTask({ ticket, kind, label, instructions, prompt, schema }: Assigned, howTo: string): string {
   return [
     `# Task: ${label}\nTicket ${ticket}, yours for 30 minutes.`,
     instructions,
     prompt,
-    `## Submitting\n${howTo}\nThe JSON must fit this schema:\n${JSON.stringify(schema)}`,
+    `## Submitting\n${howTo}\nThe JSON looks like this:\n${EXAMPLES[kind]}\nIts whole schema:\n${JSON.stringify(schema)}`,
   ].join("\n\n");
 }
 

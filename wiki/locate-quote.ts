@@ -1,16 +1,33 @@
 import type { Citation } from "./page.js";
 
 /** Between two words of a quote: spaces, or a line end with the comment or quote markers that open the next line. */
-const GAP = String.raw`(?:\s*\n[\s*/#>!;]*|\s+)`;
+const WRAPPING = String.raw`(?:\s*\n[\s*/#>!;]*|\s+)`;
+/** Between two pieces of a quote that was copied as it reads: also emphasis, code marks, and the brackets and targets of links. */
+const MARKUP = String.raw`(?:\]\([^()\s]*\)|\]\[[^\]\n]*\]|\n[ \t]*[/#>]+|[\s*_\x60[\]]){0,40}`;
 
 /**
  * Finds a quote in a source however it is wrapped, and cites it as the source has it, with the tightest lines.
  * Of several places, the nearest to `nearLine` is taken.
  */
 export function locateQuote(source: string, text: string, quote: string, nearLine: number): Citation | undefined {
-  const words = quote.split(/\s+/).filter(Boolean);
-  if (words.length === 0) return undefined;
-  const pattern = new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join(GAP), "g");
+  return locatePieces(source, text, quote.split(/\s+/).filter(Boolean), WRAPPING, nearLine);
+}
+
+/** The same for a quote whose markup was left out. Every word and every other sign must still be there, in order. */
+export function locateQuoteAsRead(source: string, text: string, quote: string, nearLine: number): Citation | undefined {
+  const pieces = quote.match(/[\p{L}\p{M}\p{N}]+|[^\s*_`[\]]/gu) ?? [];
+  return locatePieces(source, text, pieces, MARKUP, nearLine);
+}
+
+function locatePieces(
+  source: string,
+  text: string,
+  pieces: string[],
+  gap: string,
+  nearLine: number,
+): Citation | undefined {
+  if (pieces.length === 0) return undefined;
+  const pattern = new RegExp(pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join(gap), "g");
   let nearest: Citation | undefined;
   let line = 1;
   let counted = 0;

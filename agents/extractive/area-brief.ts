@@ -11,7 +11,7 @@ const MAX_SYMBOLS = 4;
 
 type AreaContents = Pick<
   AreaBrief,
-  "description" | "introduction" | "areas" | "topics" | "sources" | "listsEverySource" | "ownSources"
+  "description" | "introduction" | "areas" | "topics" | "sources" | "listsEverySource" | "uncovered"
 >;
 
 /** What an area's page lists: the areas within it, its topics, and the best of the sources that are no topic's home. */
@@ -36,7 +36,7 @@ export function areaBrief(
     topics: topics.map((topic) => pointerTo(topic)),
     sources: keySources.map(sourcePointer),
     listsEverySource,
-    ownSources: area.sources.length,
+    uncovered: Math.round(worthNaming.reduce((sum, source) => sum + weightOf(source), 0)),
   };
 }
 

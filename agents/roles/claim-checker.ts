@@ -1,6 +1,7 @@
 import { quotedString } from "../../search/describe-result.js";
-import { locateQuote } from "../../wiki/locate-quote.js";
+import { locateQuote, locateQuoteAsRead } from "../../wiki/locate-quote.js";
 import { codeSpan, escapeText, shortened, wikiLink } from "../../wiki/markdown-text.js";
+import { isEverydayWord } from "../../wiki/names.js";
 import type { Citation, Claim } from "../../wiki/page.js";
 import { PageLookup } from "../../wiki/page-lookup.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
@@ -59,35 +60,41 @@ export class ClaimChecker {
     if (part.startsWith("*")) return `**${escapeText(part.slice(2, -2).trim())}**`;
     const [target = "", label] = part.slice(2, -2).split("|");
     const page = this.page(target.replace(/#.*/, "").trim(), place);
-    // A bare page name reads badly in a sentence, so it is shown as the page's title.
-    const shown = label ?? (page === target ? this.#snapshot.page(page)?.title : undefined) ?? target;
+    // A bare name like `browserwindow` reads badly, so the title is shown. An ordinary word keeps the case it was given.
+    const title = page === target ? this.#snapshot.page(page)?.title : undefined;
+    const shown = label ?? (title === undefined || isEverydayWord(title) ? target : title);
     return page === undefined || page === ownPage ? escapeText(shown) : wikiLink(page, shown.replaceAll("`", ""));
   }
 
-  #citation({ source, line = 1, quote }: SubmittedClaim["evidence"][number], place: string): Citation | undefined {
+  #citation(evidence: SubmittedClaim["evidence"][number], place: string): Citation | undefined {
+    // Hits are headed `path:12-20`, and agents copy that whole.
+    const [, path, firstLine] = /^(.+):(\d+)(?:-\d+)?$/.exec(evidence.source) ?? [];
+    const source = path && !this.#snapshot.sourceHash(evidence.source) ? path : evidence.source;
+    const { quote, line = Number(firstLine ?? 1) } = evidence;
     const fail = (problem: string): undefined => void this.problems.push(`${place}: ${problem}`);
     if (!this.#texts.has(source)) this.#texts.set(source, source ? this.#snapshot.sourceText(source) : undefined);
     const text = this.#texts.get(source);
     if (text === undefined)
       return fail(
-        `${quotedString(shortened(source, 200))} is not a source; give a path as search shows it, without lines, and never a page`,
+        `${quotedString(shortened(source, 200))} is not a source; give a path as search shows it, never a page's name`,
       );
     const bytes = Buffer.byteLength(quote.trim());
     if (bytes < QUOTE_BYTES.least || bytes > QUOTE_BYTES.most)
       return fail(`a quote must have ${QUOTE_BYTES.least} to ${QUOTE_BYTES.most} bytes`);
     return (
       locateQuote(source, text, quote, line) ??
+      locateQuoteAsRead(source, text, quote, line) ??
       fail(`the quote is not in ${quotedString(source)}${whereItDeparts(source, text, quote, line)}`)
     );
   }
 }
 
-/** Most failed quotes have only dropped some markup, and seeing how the source goes on mends them in one try. */
+/** Most failed quotes have only skipped or changed a word, and seeing how the source goes on mends them in one try. */
 function whereItDeparts(source: string, text: string, quote: string, line: number): string {
   const words = quote.trim().split(/\s+/);
   let matched: Citation | undefined;
   for (let count = 3; count < words.length; count++) {
-    const found = locateQuote(source, text, words.slice(0, count).join(" "), line);
+    const found = locateQuoteAsRead(source, text, words.slice(0, count).join(" "), line);
     if (!found) break;
     matched = found;
   }

@@ -1,11 +1,12 @@
 import { quotedLines, quotedName, quotedString, singleLine } from "../../search/describe-result.js";
-import { uniqueBy } from "../../wiki/ordering.js";
+import { bestFirst, uniqueBy } from "../../wiki/ordering.js";
 import { type Citation, type Claim, citationsOf, type Page, type StoredPage } from "../../wiki/page.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
 import type { AreaBrief, TopicBrief } from "../tasks.js";
 import { linesWithin } from "../tools/reply.js";
 
 const HOME_EXCERPT_BYTES = 3500;
+const MAX_SECTIONS_LISTED = 14;
 const MAX_PAGES_LISTED = 25;
 /** Of a page's size, about this share is left for claims once citations and links have theirs, at this many bytes a word. */
 const WORDS_PER_BYTE = 0.5 / 6.5;
@@ -22,6 +23,7 @@ export function writingPrompt(brief: TopicBrief, draft: StoredPage | undefined, 
   return paragraphs(
     `Write the page [[${name}]], titled ${quotedString(title)}, in at most about ${10 * Math.round((maxBytes * WORDS_PER_BYTE) / 10)} words. Code adds the title, the citations and the list of related pages, and links the first mention of any other page.`,
     excerpt && `The source that is most about it:\n${excerpt.text}`,
+    home && excerpt && list("It goes on with these sections:", laterSections(home, excerpt.endLine, snapshot)),
     list(
       "The extractive draft, which you replace, quotes these too:",
       citations.filter((it) => !isShown(it)).map(quoteBlock),
@@ -96,6 +98,19 @@ function homeExcerpt(
     text: `${quotedName(id)}:${startLine}-${last} (of ${all.length} lines)\n${quotedLines(lines.join("\n"))}`,
     endLine: last,
   };
+}
+
+/** The outer headings past the excerpt, with their lines, so that the writer can read just the parts that matter. */
+function laterSections(
+  { hash, endLine }: NonNullable<TopicBrief["home"]>,
+  afterLine: number,
+  snapshot: Snapshot,
+): string[] {
+  const later = snapshot.documents.document(hash).headings.filter(({ line }) => line > afterLine && line <= endLine);
+  const outermost = bestFirst(later, ({ depth }) => -depth).slice(0, MAX_SECTIONS_LISTED);
+  return later
+    .filter((heading) => outermost.includes(heading))
+    .map(({ line, text }) => `- line ${line} | ${singleLine(text).slice(0, 80)}`);
 }
 
 function quoteBlock({ source, startLine, endLine, quote }: Citation): string {

@@ -33,9 +33,9 @@ function openTask(id: string, label: string, subject: AgentTask["subject"], prom
   return { id, label, kind: subject.kind, prepare: () => ({ id, label, subject, prompt: prompt() }) };
 }
 
-/** Each area is explored once, those with the most sources for each page first. */
+/** Each area is explored once, those with the most that no page covers first. */
 function planTasks({ areas }: Plan, pages: Map<string, StoredPage>): OpenTask[] {
-  return bestFirst(areas, ({ ownSources, topics }) => ownSources / Math.sqrt(topics.length + 1)).map((area) => {
+  return bestFirst(areas, ({ uncovered }) => uncovered).map((area) => {
     const topics = area.topics.flatMap(({ page }) => pages.get(page) ?? []);
     // What has been paid for is not the planner's to drop.
     const changeable = topics.filter(({ author }) => author === EXTRACTIVE_AUTHOR).map(({ name }) => name);
