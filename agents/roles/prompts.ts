@@ -2,6 +2,7 @@ import { quotedLines, quotedName, quotedString, singleLine } from "../../search/
 import { bestFirst, uniqueBy } from "../../wiki/ordering.js";
 import { type Citation, type Claim, citationsOf, type Page, type StoredPage } from "../../wiki/page.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
+import { END_OF_DOCUMENT } from "../extractive/paragraphs.js";
 import type { AreaBrief, TopicBrief } from "../tasks.js";
 import { linesWithin } from "../tools/reply.js";
 
@@ -13,7 +14,10 @@ const WORDS_PER_BYTE = 0.5 / 6.5;
 
 /** `draft` is the extractive page, if there is one. */
 export function writingPrompt(brief: TopicBrief, draft: StoredPage | undefined, snapshot: Snapshot): string {
-  const { name, title, home, sources, maxBytes } = brief;
+  const { name, title, sources, maxBytes } = brief;
+  // A page that agents asked for has no home, so its most promising source stands in.
+  const home =
+    brief.home ?? (sources[0] && { ...sources[0], startLine: 1, endLine: END_OF_DOCUMENT, isWholeSource: true });
   const citations = draft ? citationsOf(draft) : [];
   const cited = new Set(citations.map(({ source }) => source));
   const neighbours = [...(draft?.links ?? []), ...brief.related.map(({ page }) => page)];
@@ -31,7 +35,7 @@ export function writingPrompt(brief: TopicBrief, draft: StoredPage | undefined, 
     list(
       "More sources that speak of it:",
       sources
-        .filter(({ id }) => !cited.has(id))
+        .filter(({ id }) => !cited.has(id) && id !== home?.id)
         .slice(0, 10)
         .map(({ id }) => `- ${quotedName(id)}`),
     ),
