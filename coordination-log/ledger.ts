@@ -76,10 +76,11 @@ export class Ledger {
   }
 
   /** Returns the call's number, or nothing if its worst case would pass the cap. */
-  reserve(actor: string, id: number, spender: Spender, worstCaseUsd: number): number | undefined {
+  reserve(actor: string, id: number, spender: Spender, atMostUsd: number): number | undefined {
+    const worstCaseUsd = tidy(atMostUsd);
     return this.#log.atomically(() => {
       const budget = this.budget(id);
-      if (!(budget.usedUsd + worstCaseUsd <= budget.capUsd)) return undefined;
+      if (!(tidy(budget.usedUsd + worstCaseUsd) <= budget.capUsd)) return undefined;
       return this.#log.append(actor, { type: "spend-reserved", ...spender, worstCaseUsd }, (call) => {
         const reservation = { ...spender, budget: id, worstCaseUsd };
         this.#reservations.putSync(call, reservation);
@@ -105,13 +106,14 @@ export class Ledger {
 
   #book({ budget: id, role, model }: Reservation, reservedUsd: number, charge: Charge): void {
     const budget = this.budget(id);
-    const usedUsd = tidy(budget.usedUsd + reservedUsd + charge.usd);
-    this.#budgets.putSync(id, { ...budget, usedUsd, spentUsd: tidy(budget.spentUsd + charge.usd) });
+    const usd = tidy(charge.usd);
+    const usedUsd = tidy(budget.usedUsd + reservedUsd + usd);
+    this.#budgets.putSync(id, { ...budget, usedUsd, spentUsd: tidy(budget.spentUsd + usd) });
     const before = this.#spend.get([role, model]) ?? { role, model, calls: 0, unconfirmedUsd: 0, ...NO_CHARGE };
     this.#spend.putSync([role, model], {
       ...before,
       calls: before.calls + Number(charge.inputTokens + charge.outputTokens > 0),
-      usd: tidy(before.usd + charge.usd),
+      usd: tidy(before.usd + usd),
       inputTokens: before.inputTokens + charge.inputTokens,
       outputTokens: before.outputTokens + charge.outputTokens,
       unconfirmedUsd: tidy(before.unconfirmedUsd + reservedUsd),
@@ -119,7 +121,7 @@ export class Ledger {
   }
 }
 
-/** Rounds away the dust that adding and taking back the same amount leaves. */
+/** Every amount is rounded before it is added, and every sum after, so that taking an amount back leaves no dust. */
 function tidy(usd: number): number {
   return Math.max(0, Math.round(usd * 1e10) / 1e10);
 }

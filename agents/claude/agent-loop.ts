@@ -90,7 +90,9 @@ async function ask(job: AgentJob, conversation: Conversation, host: AgentHost): 
     }
     await host.recordFailure(call, response);
     if (response.scope === "retry") throw new PassingFailure(response.message);
-    return response.scope === "task" ? { status: "failed", reason: response.message } : { status: "paused" };
+    if (response.scope === "run") return { status: "paused" };
+    // A first request that is turned away costs nothing, and its cause, such as a gateway, may be mended by the next run.
+    return { status: conversation.turns === 0 ? "paused" : "failed", reason: response.message };
   };
   try {
     return await pRetry(attempt, {

@@ -37,7 +37,7 @@ export class Batches {
     const id = newId("msgbatch");
     const batch: Batch = { size: requests.length, created: new Date(), results: [] };
     this.#batches.set(id, batch);
-    this.fake.batches.push({ id, size: batch.size });
+    this.fake.batches.push({ id, size: batch.size, polls: 0 });
     for (const { custom_id, params } of requests) {
       void this.responder.respond(params, true).then((outcome) => {
         const result =
@@ -48,6 +48,11 @@ export class Batches {
         batch.results.unshift({ custom_id, result });
       });
     }
+    return this.retrieve(id);
+  }
+
+  poll(id: string) {
+    for (const batch of this.fake.batches) if (batch.id === id) batch.polls++;
     return this.retrieve(id);
   }
 

@@ -35,6 +35,7 @@ export async function startFakeClaude(script: Script, options: Options = {}): Pr
     batches: [],
     billUsd: () => meter.usd,
     billedCalls: () => meter.calls,
+    cacheHits: () => meter.cacheHits,
     peakConcurrency: () => peak,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
@@ -59,7 +60,7 @@ export async function startFakeClaude(script: Script, options: Options = {}): Pr
 
     const [, id, wantsResults] = /^GET \/v1\/messages\/batches\/([^/]+)(\/results)?$/.exec(route) ?? [];
     if (!id) throw new Rejection(`The fake does not serve ${route}`, 404, "not_found_error");
-    if (!wantsResults) return sendJson(response, batches.retrieve(id));
+    if (!wantsResults) return sendJson(response, batches.poll(id));
     const lines = batches.results(id);
     response.writeHead(200, { "content-type": "application/x-jsonl" }).end(lines);
   }

@@ -11,6 +11,7 @@ const LIFETIME = { "5m": 300_000, "1h": 3_600_000 };
 export class Meter {
   usd = 0;
   calls = 0;
+  cacheHits = 0;
   readonly #cache = new Map<string, { expires: number; lifetime: number }>();
 
   constructor(private readonly bytesPerToken: number) {}
@@ -58,6 +59,7 @@ export class Meter {
       const factor = (viaBatch ? 0.5 : 1) * (request.inference_geo === "us" ? 1.1 : 1);
       this.usd += ((input + output * price.output) * factor) / 1e6;
       this.calls++;
+      if (read > 0) this.cacheHits++;
       return {
         input_tokens: fresh,
         cache_creation_input_tokens: shortLived + longLived,

@@ -49,11 +49,14 @@ export interface FakeClaude {
   rejections: string[];
   billUsd(): number;
   billedCalls(): number;
+  /** How many billed calls read from the prompt cache. */
+  cacheHits(): number;
   /** The most `POST /v1/messages` calls that were open at once. */
   peakConcurrency(): number;
   /** While true, batches stay `in_progress`. They are still billed, so that an abandoned one shows. */
   holdBatches: boolean;
-  batches: { id: string; size: number }[];
+  /** `polls` counts the times that a client asked after the batch. */
+  batches: { id: string; size: number; polls: number }[];
   /** Also ends hung streams, and rethrows the first exception of a script. */
   close(): Promise<void>;
 }

@@ -1,0 +1,90 @@
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { expect, test, vi } from "vitest";
+import { submitTask, takeNextTask } from "../../pipeline/agent-work/outside-agents.js";
+import { Store } from "../../wiki/store.js";
+import { connected } from "../app/servers.js";
+import { HANDBOOK } from "../support/corpora.js";
+import { writeFiles } from "../support/files.js";
+import { BIN } from "../support/wikis.js";
+import { claim, firstSourceIn, OWN_WORDS, pageFor } from "./scripted-model.js";
+import { staged } from "./stage.js";
+
+const AUTHOR = "outside-agent";
+
+/** A page from the definition that a task's prompt shows. */
+function pageFrom(prompt: string) {
+  const [, definition] = /^\| ((?:A|The) .+)$/m.exec(prompt);
+  return { lead: [claim(`${OWN_WORDS}, it is well defined.`, firstSourceIn(prompt), definition)] };
+}
+
+test("several outside agents take tasks at once, mend what is rejected, and dream publishes it", async () => {
+  const stage = await staged();
+  expect((await stage.buildWithoutModel("external")).agents.queued).toBe(8);
+  const next = async () => (await stage.command(["task", "next", "--kind", "write", "--json"])).json().task;
+  const submit = ({ ticket }: { ticket: string }, page: unknown) =>
+    stage.command(["task", "submit", ticket, "-", "--json"], JSON.stringify(page));
+
+  const tasks = await Promise.all([next(), next()]);
+  const names = tasks.map(({ label }) => label.replace("write ", "")).sort();
+  expect(new Set(names).size).toBe(2);
+  const rejected = await submit(tasks[0], { lead: [claim("Gold.", "billing/payout.md", "A payout is a bar of gold")] });
+  expect([rejected.status, rejected.json()]).toMatchObject([1, { status: "rejected", attemptsLeft: 3 }]);
+  const accepted = await Promise.all(tasks.map((task) => submit(task, pageFrom(task.prompt))));
+  expect(accepted.map(({ status }) => status)).toEqual([0, 0]);
+  expect(stage.pagesBy(AUTHOR)).toEqual([]);
+
+  const { version, agents } = (await stage.command(["dream", "--agent", "external", "--threads", "1", "--json"])).json();
+  expect([version, stage.pagesBy(AUTHOR), stage.fake.requests]).toEqual([2, names, []]);
+  expect(agents.remaining).toEqual(expect.arrayContaining(names.map((name) => `review ${name}`)));
+  stage.expectSound();
+});
+
+test("a stale ticket is refused, and so is, on publishing, a quote whose source has changed since", async () => {
+  const stage = await staged();
+  await stage.buildWithoutModel("external");
+  const store = Store.openExisting(stage.folder);
+  const stale = takeNextTask(store, "write");
+  await store.close();
+
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 31 * 60_000);
+  const later = Store.openExisting(stage.folder);
+  const current = takeNextTask(later, "write");
+  const page = pageFrom(current.prompt);
+  const outcomes = [stale, current, current].map(({ ticket }) => submitTask(later, ticket, page).status);
+  clock.mockRestore();
+  await later.close();
+  expect([current.label, outcomes]).toEqual([stale.label, ["lease-lost", "accepted", "lease-lost"]]);
+
+  const [{ source, quote }] = page.lead[0].evidence;
+  writeFiles(stage.corpus, { [source]: HANDBOOK[source].replace(quote, quote.replace(" is ", " was ")) });
+  expect((await stage.buildWithoutModel()).version).toBe(2);
+  expect(stage.pagesBy(AUTHOR)).toEqual([]);
+  stage.expectSound();
+});
+
+test("mcp --allow-write serves the same tasks through the same checks", async () => {
+  const stage = await staged();
+  await stage.buildWithoutModel("external");
+  const args = [BIN, "mcp", "--allow-write", "--wiki", stage.folder];
+  const { client, call } = await connected(
+    new StdioClientTransport({ command: process.execPath, args, env: stage.env, stderr: "ignore" }),
+  );
+  const { tools } = await client.listTools();
+  const writing = tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name);
+  expect(writing).toEqual(expect.arrayContaining(["task_next", "task_submit"]));
+
+  for (let served = 0; served < 8; served++) {
+    const { text: prompt } = await call("task_next");
+    const [ticket] = /\b[\da-f]{12}-\d+/.exec(prompt);
+    const submit = (submission: object) => call("task_submit", { ticket, submission });
+    expect((await submit({ nonsense: true })).isError).toBe(true);
+    const results = prompt.includes('"lead"') && [await call("read", { id: firstSourceIn(prompt) })];
+    expect((await submit(results ? pageFor({ prompt, results }) : {})).isError).toBeFalsy();
+  }
+  expect(stage.wiki().status().waitingTasks).toBe(0);
+
+  await stage.buildWithoutModel();
+  expect(stage.pagesBy(AUTHOR)).toHaveLength(5);
+  expect((await call("read", { id: "payout" })).text).toContain(OWN_WORDS);
+  stage.expectSound();
+});

@@ -1,0 +1,114 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished } from "vitest";
+import { type BuildOptions, build, type ClaudeOptions, type Wiki } from "../../app/index.js";
+import { answerQuestions } from "../../pipeline/agent-work/answers.js";
+import type { TaskKind } from "../../wiki/task-table.js";
+import { HANDBOOK } from "../support/corpora.js";
+import { startFakeClaude } from "../support/fake-claude/index.js";
+import type { Options } from "../support/fake-claude/types.js";
+import { type Files, folderWith, freshPath } from "../support/files.js";
+import { BIN, opening } from "../support/wikis.js";
+import { type Deviation, model, turnOf } from "./scripted-model.js";
+
+export const TOPICS = ["chargeback", "ledger-service", "payout", "refund", "settlement-window"];
+export const WRITER = "claude-sonnet-5-6";
+export const withClaude = (budget = 5) => ["--agent", "claude", "--budget", String(budget)];
+
+/** A corpus, a place for its wiki, and a fake API that is the only one any run can reach. */
+export async function staged(deviation?: Deviation, files: Files = HANDBOOK, fakeOptions: Options = {}) {
+  const fake = await startFakeClaude(model(deviation), fakeOptions);
+  const { baseURL, apiKey } = fake;
+  const corpus = folderWith(files);
+  const folder = freshPath();
+  const children: ChildProcess[] = [];
+  onTestFinished(() => {
+    for (const child of children) child.kill("SIGKILL");
+    return fake.close();
+  });
+
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(?:ANTHROPIC|CLAUDE)/i.test(name));
+  const env = { ...Object.fromEntries(inherited), ANTHROPIC_BASE_URL: baseURL, ANTHROPIC_API_KEY: apiKey };
+  const claude = (options: Partial<ClaudeOptions> = {}): ClaudeOptions => ({
+    budgetUsd: 5,
+    ...options,
+    connection: { apiKey, retryDelayMs: 5, ...options.connection, baseURL },
+  });
+  let opened: Wiki | undefined;
+  const wiki = () => {
+    opened ??= opening(folder);
+    return opened;
+  };
+  const spend = (field: "usd" | "calls" | "unconfirmedUsd") =>
+    wiki()
+      .status()
+      .spend.reduce((sum, row) => sum + row[field], 0);
+
+  return {
+    fake,
+    corpus,
+    folder,
+    env,
+    wiki,
+    spend,
+    page: (name: string) =>
+      wiki()
+        .pages()
+        .find((page) => page.name === name),
+    pagesBy: (author: string) =>
+      wiki()
+        .pages()
+        .flatMap((page) => (page.author === author && page.type === "topic" ? [page.name] : [])),
+    /** The requests that the server accepted, with their times of arrival. */
+    turns: (kind?: TaskKind, subject?: string) =>
+      fake.requests
+        .map(({ body, at }) => ({ ...turnOf(body), at }))
+        .filter((turn) => turn.kind === (kind ?? turn.kind) && turn.subject === (subject ?? turn.subject)),
+    build: (options?: Partial<ClaudeOptions>, more: Partial<BuildOptions> = {}) =>
+      build({ corpus, wiki: folder, threads: 1, agent: { claude: claude(options) }, ...more }),
+    buildWithoutModel: (agent: "extractive" | "external" = "extractive") =>
+      build({ corpus, wiki: folder, threads: 1, agent }),
+    ask: (questions: string[], options?: Partial<ClaudeOptions>) =>
+      answerQuestions(
+        { wiki: folder, threads: 1 },
+        claude(options),
+        questions.map((question) => ({ question, mode: "both" })),
+      ),
+
+    /** Runs the built command. It must not block, since the fake lives in this process. */
+    async command(args: string[], input = "") {
+      const child = spawn(process.execPath, [BIN, ...args, "--wiki", folder], { env });
+      children.push(child);
+      child.stdin.end(input);
+      const [stdout, stderr, [status, signal]] = await Promise.all([
+        text(child.stdout),
+        text(child.stderr),
+        once(child, "close"),
+      ]);
+      return { stdout, stderr, status, signal, json: () => JSON.parse(stdout) };
+    },
+    /** Sends a signal to the latest command. */
+    signal: (signal: NodeJS.Signals) => children.at(-1).kill(signal),
+    async kill() {
+      const child = children.at(-1);
+      if (child.signalCode === null && child.kill("SIGKILL")) await once(child, "exit");
+    },
+
+    /** The wiki is whole, the API had nothing to object to, and the ledger is the server's bill. */
+    expectSound() {
+      expect([wiki().check(), fake.rejections]).toEqual([[], []]);
+      expect(spend("usd")).toBeCloseTo(fake.billUsd(), 7);
+      expect(spend("calls")).toBe(fake.billedCalls());
+    },
+  };
+}
+
+/** Holds each caller until `count` have come. */
+export function meeting(count: number) {
+  const waiting: (() => void)[] = [];
+  return () =>
+    new Promise<undefined>((resolve) => {
+      if (waiting.push(() => resolve(undefined)) >= count) for (const release of waiting) release();
+    });
+}
