@@ -23,6 +23,16 @@ export interface Capture {
   paragraphs: Paragraph[];
   links: Link[];
   symbols: CodeSymbol[];
+  /** For formats with pages, slides or sheets: where each starts. */
+  places?: Place[];
+  /** What the file holds that the text lacks, and what to do about it, such as scanned pages. `status` lists it. */
+  missing?: string;
+}
+
+export interface Place {
+  line: number;
+  /** As a citation shows it: "page 3", "slide 2", "sheet Budget". */
+  label: string;
 }
 
 export interface Heading {

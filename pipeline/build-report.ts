@@ -1,4 +1,5 @@
 import type { Store, VersionRecord } from "../wiki/store.js";
+import type { Tally } from "./agent-work/crew.js";
 
 export interface BuildReport {
   /** The live version. A build that finds nothing changed makes no new one. */
@@ -27,6 +28,15 @@ export interface BuildReport {
   /** Consequences of the options that their user may not have meant. */
   warnings: string[];
   spentUsd: number;
+  /** Present when Claude or outside agents were asked for. */
+  agents?: AgentsReport;
+}
+
+export interface AgentsReport extends Omit<Tally, "spentUsd"> {
+  /** The tasks that are still to do, most valuable first. */
+  remaining: string[];
+  /** How many of those wait for outside agents. */
+  queued: number;
 }
 
 /** What `draftVersion` changed. When it was not published it is empty, and `live` is the version before it. */
@@ -34,8 +44,7 @@ export function buildReport(
   { sources, pages }: Store,
   draftVersion: number,
   live: VersionRecord,
-  { ignored, editedFiles }: { ignored: number; editedFiles: string[] },
-): BuildReport {
+): Pick<BuildReport, "version" | "sources" | "pages" | "size"> {
   const counts = { added: 0, changed: 0, removed: 0 };
   for (const { before, after } of sources.hashes.changes(draftVersion)) {
     if (before === undefined) counts.added++;
@@ -49,11 +58,8 @@ export function buildReport(
   const { version, wikiBytes, textBytes, isCutForSpace } = live;
   return {
     version,
-    sources: { ...counts, unchanged, skipped, ignored },
+    sources: { ...counts, unchanged, skipped, ignored: 0 },
     pages: { total: live.pages, written, removed: pageChanges.length - written },
     size: { wikiBytes, textBytes, pagesShortened, isCutForSpace },
-    editedFiles,
-    warnings: [],
-    spentUsd: 0,
   };
 }

@@ -44,6 +44,8 @@ export function resolveSettings(
     include: choices.include ?? recorded?.include,
     exclude: choices.exclude ?? recorded?.exclude,
     maxSizePercent: choices.maxSizePercent ?? recorded?.maxSizePercent,
+    models: recorded?.models,
+    prices: recorded?.prices,
     maxPages: choices.maxPages ?? recorded?.maxPages,
   };
   const settings = parseSettings(values, "invalid option");

@@ -1,0 +1,21 @@
+/** How files are read. Plain data, so that it can go to any worker. */
+export interface ReadingOptions {
+  limits: Limits;
+  /** The fields of a JSON Lines record that hold its id, title and text. Those not given are recognised by name. */
+  recordFields: { id?: string; title?: string; text?: string[] };
+  /** Absolute paths of modules whose default export is a `CorpusAdapter`. They come before the built-in ones. */
+  adapters: string[];
+  /** Whether to read the files that look as if they hold secrets. */
+  readsSecrets: boolean;
+}
+
+export interface Limits {
+  fileMb: number;
+  /** What one file may unpack to, over all of its levels. */
+  expandedMb: number;
+  /** How many archives or attachments deep a document may lie. */
+  nesting: number;
+  secondsPerFile: number;
+}
+
+export const DEFAULT_LIMITS: Limits = { fileMb: 500, expandedMb: 2000, nesting: 4, secondsPerFile: 300 };
