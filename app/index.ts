@@ -1,13 +1,15 @@
 export { type AnthropicTools, anthropicTools } from "../agents/tools/anthropic-tools.js";
 export type { LogEntry } from "../coordination-log/events.js";
 export type { ClaudeOptions } from "../pipeline/agent-work/claude-crew.js";
-export { type BuildOptions, build } from "../pipeline/build.js";
+export { type BuildOptions, build, type RefreshOptions, refresh } from "../pipeline/build.js";
 export type { BuildReport } from "../pipeline/build-report.js";
-export type { Problem } from "../pipeline/check.js";
 export type { Progress } from "../pipeline/run.js";
+export type { Problem } from "../pipeline/upkeep/check.js";
 export type { PageHit, PassageHit, SearchOptions, SearchResult } from "../search/search-types.js";
 export { DreamwikiError } from "../wiki/errors.js";
 export type { Links } from "../wiki/neighbours.js";
 export type { Citation } from "../wiki/page.js";
 export type { ReadOptions, ReadResult } from "../wiki/read.js";
-export { type ExportedPage, openWiki, type Status, type Wiki } from "./wiki.js";
+export type { VersionDiff } from "../wiki/version-diff.js";
+export { openWiki } from "./wiki.js";
+export type { ExportedPage, OpenOptions, Status, VersionInfo, Wiki } from "./wiki-types.js";

@@ -4,7 +4,7 @@ import type { WikiReader } from "../agents/tools/wiki-reader.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { storeFolder } from "../wiki/layout.js";
 import { Store } from "../wiki/store.js";
-import { openWiki, type Wiki } from "./wiki.js";
+import { openWiki, type Wiki, whyNothingIsLive } from "./wiki.js";
 
 /** The folder has no version to serve. Nothing is wrong with the request, and a later one may succeed. */
 export class WikiUnavailable extends DreamwikiError {}
@@ -67,10 +67,9 @@ export class ServedWiki {
   /** Asks the store alone: opening the whole wiki would race a first build to create the index. */
   async #assertPublished(): Promise<void> {
     const store = Store.openExisting(this.#folder);
-    const isPublished = store.latestVersion() !== undefined;
+    const problem = store.versions.live() ? undefined : whyNothingIsLive(store);
     await store.close();
-    if (isPublished) return;
-    throw new DreamwikiError(`the first build of ${this.#folder} has not finished; wait for it, or run it again`);
+    if (problem) throw new DreamwikiError(problem);
   }
 
   /** A folder that is built anew has another inode, since our open files keep the old one in use. */

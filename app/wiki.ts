@@ -1,105 +1,78 @@
 import path from "node:path";
 import type { LogEntry } from "../coordination-log/events.js";
-import type { Spend } from "../coordination-log/ledger.js";
-import { checkWiki, type Problem } from "../pipeline/check.js";
-import { Indexes } from "../search/passage-index.js";
+import { isIndexBehind } from "../pipeline/indexing.js";
+import { checkWiki, type Problem } from "../pipeline/upkeep/check.js";
+import { Indexes } from "../search/indexes.js";
 import type { SearchOptions, SearchResult } from "../search/search-types.js";
 import { Searcher } from "../search/searcher.js";
 import { DreamwikiError } from "../wiki/errors.js";
+import { storeIdentity } from "../wiki/layout.js";
+import { handEdits } from "../wiki/markdown-folder.js";
 import { type Links, linksAround } from "../wiki/neighbours.js";
-import { type Citation, citationsOf } from "../wiki/page.js";
+import { citationsOf, pageFile } from "../wiki/page.js";
 import { type ReadOptions, type ReadResult, read } from "../wiki/read.js";
 import { Snapshot } from "../wiki/snapshot.js";
 import { isStale } from "../wiki/staleness.js";
-import { Store, type VersionRecord } from "../wiki/store.js";
+import { Store } from "../wiki/store.js";
+import { recordUse } from "../wiki/use-file.js";
+import { diffVersions, type VersionDiff } from "../wiki/version-diff.js";
+import type { VersionRecord } from "../wiki/version-table.js";
 
-export interface Status {
-  version: number;
-  publishedAt: string;
-  sources: number;
-  pages: number;
-  textBytes: number;
-  wikiBytes: number;
-  skipped: { path: string; reason: string }[];
-  /** By role and model, over all runs. */
-  spend: Spend[];
-  /** How many tasks wait for outside agents. */
-  waitingTasks: number;
+import type { ExportedPage, OpenOptions, Status, VersionInfo, Wiki } from "./wiki-types.js";
+
+export type { Status, Wiki };
+
+export function openWiki(folder: string, options: OpenOptions = {}): Wiki {
+  return new OpenWiki(path.resolve(folder), options);
 }
 
-export interface ExportedPage {
-  name: string;
-  type: string;
-  title: string;
-  aliases: string[];
-  author: string;
-  /** The page's file, byte for byte. */
-  markdown: string;
-  links: string[];
-  citations: Citation[];
+interface Files {
+  store: Store;
+  indexes: Indexes;
+  identity: string;
 }
 
-/**
- * A built wiki. Each call sees one whole version, the newest that is published, so it can stay open while
- * builds come and go. Calls throw a `DreamwikiError` for what the caller can put right.
- */
-export interface Wiki {
-  search(query: string, options?: SearchOptions): SearchResult;
-  /** Every source that holds all the words and phrases of the query, in order of path. */
-  files(query: string, options?: Pick<SearchOptions, "under">): string[];
-  /** A page by name, title or alias, or a source's captured text by path. */
-  read(id: string, options?: ReadOptions): ReadResult;
-  links(id: string): Links;
-  status(): Status;
-  /** The id of every source, in order. */
-  sources(): Iterable<string>;
-  pages(): ExportedPage[];
-  /** The events after position `afterSeq`, oldest first. */
-  log(afterSeq?: number): Iterable<LogEntry>;
-  /** What is damaged; nothing when all is well. */
-  check(): Problem[];
-  close(): Promise<void>;
-}
-
-export function openWiki(folder: string): Wiki {
-  return new OpenWiki(Store.openExisting(path.resolve(folder)));
-}
-
-interface LiveVersion {
+interface View {
   record: VersionRecord;
   snapshot: Snapshot;
   searcher: Searcher;
 }
 
 class OpenWiki implements Wiki {
-  readonly #store: Store;
-  readonly #indexes: Indexes;
-  #live: LiveVersion | undefined;
+  readonly #folder: string;
+  readonly #options: OpenOptions;
+  #files: Files;
+  #view: View | undefined;
 
-  constructor(store: Store) {
-    this.#store = store;
-    this.#indexes = new Indexes(store.wikiFolder);
+  constructor(folder: string, options: OpenOptions) {
+    this.#folder = folder;
+    this.#options = options;
+    this.#files = openFiles(folder);
   }
 
   search(query: string, options: SearchOptions = {}): SearchResult {
-    return this.#latest().searcher.search(query, options);
+    const result = this.#searching((searcher) => searcher.search(query, options));
+    this.#recordUse(result.pages.map(({ name }) => name));
+    return result;
   }
 
   files(query: string, { under }: Pick<SearchOptions, "under"> = {}): string[] {
-    return this.#latest().searcher.files(query, under);
+    return this.#searching((searcher) => searcher.files(query, under));
   }
 
   links(id: string): Links {
-    return linksAround(this.#latest().snapshot, id);
+    return linksAround(this.#current().snapshot, id);
   }
 
   read(id: string, options: ReadOptions = {}): ReadResult {
-    return read(this.#latest().snapshot, id, options);
+    const result = read(this.#current().snapshot, id, options);
+    if (result.kind === "page") this.#recordUse([result.id]);
+    return result;
   }
 
   status(): Status {
-    const { record, snapshot } = this.#latest();
-    const { ledger, tasks } = this.#store;
+    const { record, snapshot } = this.#current();
+    const { store } = this.#files;
     const { version, publishedAt, sources, pages, textBytes, wikiBytes } = record;
     return {
       version,
@@ -109,52 +82,119 @@ class OpenWiki implements Wiki {
       textBytes,
       wikiBytes,
       skipped: snapshot.skipped(),
-      spend: ledger.spend(),
-      waitingTasks: tasks.queue().length,
+      unreadable: store.sources
+        .unreadable()
+        .map(({ sinceMs, ...file }) => ({ ...file, since: new Date(sinceMs).toISOString() })),
+      spend: store.ledger.spend(),
+      waitingTasks: store.tasks.queue().length,
+      awaitingReview: this.versions().findLast(({ state }) => state === "awaiting review")?.version ?? null,
     };
   }
 
   *sources(): Generator<string> {
-    for (const { id } of this.#latest().snapshot.sources()) yield id;
+    for (const { id } of this.#current().snapshot.sources()) yield id;
   }
 
   pages(): ExportedPage[] {
-    return this.#latest()
-      .snapshot.pages()
-      .map((page) => {
-        const { name, type, title, aliases, author, markdown, links } = page;
-        return { name, type, title, aliases, author, markdown, links, citations: citationsOf(page) };
-      });
+    const pages = this.#current().snapshot.pages();
+    const files = this.#options.version === undefined ? pages.map((page) => ({ ...page, file: pageFile(page) })) : [];
+    const edits = handEdits(this.#files.store, files);
+    return pages.map((page) => {
+      const { name, type, title, aliases, author, markdown, links } = page;
+      const edited = edits.get(pageFile(page));
+      const written = edited === undefined ? { author, markdown } : { author: "person", markdown: edited };
+      return { name, type, title, aliases, ...written, links, citations: citationsOf(page) };
+    });
   }
 
   log(afterSeq = 0): Iterable<LogEntry> {
-    return this.#store.log.entries(afterSeq);
+    return this.#store().log.entries(afterSeq);
+  }
+
+  versions(): VersionInfo[] {
+    const records = this.#store().versions.all();
+    const live = records.findLast(({ isPromoted }) => isPromoted)?.version ?? 0;
+    return records.map(({ version, publishedAt, sources, pages, links, wikiBytes, isPromoted, restores = null }) => {
+      const earlier = isPromoted ? "past" : "passed over";
+      const state = version === live ? "live" : version > live ? "awaiting review" : earlier;
+      return { version, state, publishedAt, sources, pages, links, wikiBytes, restores };
+    });
+  }
+
+  diff(from?: number, to?: number): VersionDiff {
+    const store = this.#store();
+    const end = to ?? store.versions.newest()?.version ?? 1;
+    const earlier = store.versions.all().filter(({ version }) => version < end);
+    const start = from ?? (earlier.findLast(({ isPromoted }) => isPromoted) ?? earlier.at(-1))?.version;
+    for (const version of [start ?? end, end]) store.versions.get(version);
+    if (start === undefined)
+      throw new DreamwikiError(`no version before ${end} is kept, so there is nothing to compare it with`);
+    return diffVersions(store, start, end);
   }
 
   check(): Problem[] {
-    return checkWiki(this.#store, this.#indexes.sources, this.#latest().snapshot);
+    const { snapshot } = this.#current();
+    return checkWiki(this.#files.store, this.#files.indexes, snapshot);
   }
 
   close(): Promise<void> {
-    this.#indexes.close();
-    return this.#store.close();
+    this.#files.indexes.close();
+    return this.#files.store.close();
   }
 
-  #latest(): LiveVersion {
-    const record = this.#store.latestVersion();
-    if (!record) {
-      throw new DreamwikiError(
-        `the first build of ${this.#store.wikiFolder} has not finished; wait for it, or run it again to resume`,
-      );
+  /** The store gives each call one state of itself, but the index does not: a prune may take a version from under a search. */
+  #searching<Result>(search: (searcher: Searcher) => Result): Result {
+    for (;;) {
+      const { record, searcher } = this.#current();
+      const { store, indexes } = this.#files;
+      if (isIndexBehind(store, indexes))
+        throw new DreamwikiError('the search index is missing or out of date; run "dreamwiki check --repair"');
+      const result = search(searcher);
+      if (store.versions.all().some(({ version }) => version === record.version)) return result;
     }
-    if (this.#live?.record.version !== record.version) {
-      const snapshot = new Snapshot(this.#store, record.version);
-      this.#live = {
-        record,
-        snapshot,
-        searcher: new Searcher(snapshot, this.#indexes, (source) => isStale(this.#store, record.version, source)),
-      };
+  }
+
+  #recordUse(pages: string[]): void {
+    if (this.#options.recordsUse ?? true) recordUse(this.#folder, pages);
+  }
+
+  /** A prune, a purge or a repair puts new files in place of those that are open. */
+  #store(): Store {
+    if (this.#files.identity !== storeIdentity(this.#folder)) {
+      const fresh = openFiles(this.#folder);
+      void this.close();
+      [this.#files, this.#view] = [fresh, undefined];
     }
-    return this.#live;
+    return this.#files.store;
+  }
+
+  #current(): View {
+    const store = this.#store();
+    const { version } = this.#options;
+    const record = version === undefined ? store.versions.live() : store.versions.get(version);
+    if (!record) throw new DreamwikiError(whyNothingIsLive(store));
+    if (this.#view?.record.version !== record.version) {
+      const snapshot = new Snapshot(store, record.version);
+      const searcher = new Searcher(snapshot, this.#files.indexes, (source) => isStale(store, record.version, source));
+      this.#view = { record, snapshot, searcher };
+    }
+    return { ...this.#view, record };
+  }
+}
+
+export function whyNothingIsLive({ versions, wikiFolder }: Store): string {
+  const waiting = versions.newest()?.version;
+  return waiting === undefined
+    ? `the first build of ${wikiFolder} has not finished; wait for it, or run it again to resume`
+    : `version ${waiting} awaits review; read it with --at ${waiting}, and make it live with "dreamwiki promote ${waiting}"`;
+}
+
+function openFiles(folder: string): Files {
+  const store = Store.openExisting(folder);
+  try {
+    return { store, indexes: new Indexes(folder), identity: storeIdentity(folder) };
+  } catch (error) {
+    void store.close();
+    throw error;
   }
 }

@@ -2,9 +2,9 @@
 import fs from "node:fs";
 import { isSource } from "../app/eval/evaluate.js";
 import type { Question } from "../app/eval/questions.js";
+import { Indexes } from "../search/indexes.js";
 import { findChains, stepsOf } from "../search/links/chains.js";
 import { WEIGHTS, type Weights } from "../search/links/weights.js";
-import { Indexes } from "../search/passage-index.js";
 import { parseQuery } from "../search/query.js";
 import { Ranker } from "../search/ranker.js";
 import { EXTRA_CANDIDATES } from "../search/searcher.js";

@@ -9,7 +9,13 @@ export type LogEvent =
   | { type: "lease-released"; page: string }
   | { type: "suggestion-made"; page: string; suggestion: string }
   | { type: "dream-finished"; changes: number }
-  | { type: "version-published"; version: number }
+  | { type: "version-published"; version: number; isPromoted: boolean; restores?: number }
+  | { type: "version-promoted"; version: number }
+  | { type: "versions-pruned"; versions: number[] }
+  | { type: "garbage-swept"; documents: number }
+  | { type: "sources-purged"; sources: number }
+  | { type: "lock-adopted"; pages: number }
+  | { type: "documents-dropped"; documents: number }
   | { type: "tasks-queued"; tasks: number }
   | { type: "task-rejected"; task: string; problems: number }
   | { type: "task-applied"; task: string; page?: string }

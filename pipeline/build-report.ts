@@ -1,13 +1,19 @@
-import type { Store, VersionRecord } from "../wiki/store.js";
+import type { Store } from "../wiki/store.js";
+import { kindOfChange, sourceChanges } from "../wiki/version-diff.js";
+import type { VersionRecord } from "../wiki/version-table.js";
 import type { Tally } from "./agent-work/crew.js";
 
 export interface BuildReport {
-  /** The live version. A build that finds nothing changed makes no new one. */
+  /** The newest version. A build that finds nothing changed makes no new one. */
   version: number;
+  /** False while that version waits for review. */
+  isLive: boolean;
   sources: {
     added: number;
     changed: number;
     removed: number;
+    /** Of those added, how many are removed ones under a new path. */
+    moved: number;
     unchanged: number;
     /** Files that could not be read. `status` lists them with their reasons. */
     skipped: number;
@@ -15,6 +21,8 @@ export interface BuildReport {
     ignored: number;
   };
   pages: { total: number; written: number; removed: number };
+  /** The names of the pages that this run changed. */
+  changes: { added: string[]; changed: string[]; removed: string[] };
   size: {
     wikiBytes: number;
     textBytes: number;
@@ -39,27 +47,35 @@ export interface AgentsReport extends Omit<Tally, "spentUsd"> {
   queued: number;
 }
 
-/** What `draftVersion` changed. When it was not published it is empty, and `live` is the version before it. */
+/** What `draftVersion` changed. When it was not published it is empty, and `newest` is the version before it. */
 export function buildReport(
-  { sources, pages }: Store,
+  store: Store,
   draftVersion: number,
-  live: VersionRecord,
-): Pick<BuildReport, "version" | "sources" | "pages" | "size"> {
-  const counts = { added: 0, changed: 0, removed: 0 };
-  for (const { before, after } of sources.hashes.changes(draftVersion)) {
-    if (before === undefined) counts.added++;
-    else counts[after === undefined ? "removed" : "changed"]++;
-  }
-  const unchanged = live.sources - counts.added - counts.changed;
-  const skipped = [...sources.skipReasons.entries(live.version)].length;
-  const pageChanges = [...pages.hashes.changes(draftVersion)];
-  const written = pageChanges.filter(({ after }) => after !== undefined).length;
-  const pagesShortened = [...pages.assignments.entries(live.version)].filter(([, { cuts }]) => cuts > 0).length;
-  const { version, wikiBytes, textBytes, isCutForSpace } = live;
+  newest: VersionRecord,
+): Pick<BuildReport, "version" | "isLive" | "sources" | "pages" | "changes" | "size"> {
+  const { added, changed, removed, moved } = sourceChanges(store, draftVersion - 1, draftVersion);
+  const counts = {
+    added: added.length + moved.length,
+    changed: changed.length,
+    removed: removed.length + moved.length,
+    moved: moved.length,
+  };
+  const unchanged = newest.sources - counts.added - counts.changed;
+  const skipped = [...store.sources.skipReasons.entries(newest.version)].length;
+  const changes: BuildReport["changes"] = { added: [], changed: [], removed: [] };
+  for (const row of store.pages.hashes.changes(draftVersion)) changes[kindOfChange(row)].push(row.id);
+  const pagesShortened = [...store.pages.assignments.entries(newest.version)].filter(([, { cuts }]) => cuts > 0).length;
+  const { version, isPromoted: isLive, wikiBytes, textBytes, isCutForSpace } = newest;
   return {
     version,
+    isLive,
     sources: { ...counts, unchanged, skipped, ignored: 0 },
-    pages: { total: live.pages, written, removed: pageChanges.length - written },
+    pages: {
+      total: newest.pages,
+      written: changes.added.length + changes.changed.length,
+      removed: changes.removed.length,
+    },
+    changes,
     size: { wikiBytes, textBytes, pagesShortened, isCutForSpace },
   };
 }

@@ -1,19 +1,31 @@
 import fs from "node:fs";
 import path from "node:path";
-import { assertUsableFolder, prepareStoreFolder, storeFolder } from "../wiki/layout.js";
+import type { Scan } from "../corpus-adapters/scan.js";
+import { assertUsableFolder, LOCK_FILE, prepareStoreFolder, storeFolder } from "../wiki/layout.js";
+import { counted } from "../wiki/phrasebook.js";
 import { type Settings, writeSettings } from "../wiki/settings.js";
 import { Store } from "../wiki/store.js";
 import type { Estimate } from "./agent-work/estimate.js";
 import type { BuildReport } from "./build-report.js";
-import { type BuildChoices, resolveSettings } from "./build-settings.js";
-import { EmptyCorpus, refuseIfNoText, scanOrRefuse } from "./empty-corpus.js";
+import { type BuildChoices, type Corpus, type Resolved, resolveBuild, resolveRefresh } from "./build-settings.js";
 import type { Executor } from "./executors/executor.js";
-import { bytesOf, ingest } from "./ingest.js";
+import { UNREADABLE_DAYS } from "./ingestion/absences.js";
+import { countFiles, EmptyCorpus, refuseIfNoText, refuseMassLoss, scanOrRefuse } from "./ingestion/empty-corpus.js";
+import { bytesOf, ingest } from "./ingestion/ingest.js";
 import { assertAgent, estimateVersion, makeVersion, withStaff } from "./make-version.js";
 import { asRun, lockWiki, type RunOptions, threadsFor } from "./open-run.js";
 import type { Run } from "./run.js";
+import { explained } from "./storage-errors.js";
+import { adoptLockFile } from "./upkeep/adopt-lock.js";
 
-export interface BuildOptions extends BuildChoices, RunOptions {}
+export interface BuildOptions extends BuildChoices, RunOptions {
+  corpus: Corpus;
+}
+
+export interface RefreshOptions extends BuildChoices, RunOptions {
+  /** Where the corpus, or some of its named roots, can now be found. */
+  corpus?: Corpus;
+}
 
 /** Builds a wiki, updates one, or resumes a build that was stopped: all three are the same work. */
 export function build(options: BuildOptions): Promise<BuildReport> {
@@ -21,29 +33,66 @@ export function build(options: BuildOptions): Promise<BuildReport> {
 }
 
 export function buildOn(executor: Executor, options: BuildOptions): Promise<BuildReport> {
-  return afterIngesting(executor, options, async (run, { settings, ignored, warnings }) => {
-    const report = await withStaff(run, options, settings, (staff) =>
-      makeVersion(run, settings, staff, Number.POSITIVE_INFINITY),
-    );
-    writeSettings(run.store.wikiFolder, settings);
-    return { ...report, sources: { ...report.sources, ignored }, warnings };
-  });
+  return afterIngesting(
+    executor,
+    options,
+    (folder) => resolveBuild(folder, options.corpus, options),
+    publishing(options),
+  );
+}
+
+/** A build from the recorded roots and settings. */
+export function refresh(options: RefreshOptions): Promise<BuildReport> {
+  return afterIngesting(
+    threadsFor(options),
+    options,
+    (folder) => resolveRefresh(folder, options.corpus, options),
+    publishing(options),
+  );
 }
 
 /** What Claude agents would cost. Nothing is sent or published. */
 export function estimateBuild(options: BuildOptions): Promise<Estimate> {
-  return afterIngesting(threadsFor(options), options, (run, { settings }) => estimateVersion(run, settings, options));
+  return afterIngesting(
+    threadsFor(options),
+    options,
+    (folder) => resolveBuild(folder, options.corpus, options),
+    (run, settings) => estimateVersion(run, settings, options),
+  );
 }
 
-/** Everything that can refuse the build comes before anything is written. */
+export function estimateRefresh(options: RefreshOptions): Promise<Estimate> {
+  return afterIngesting(
+    threadsFor(options),
+    options,
+    (folder) => resolveRefresh(folder, options.corpus, options),
+    (run, settings) => estimateVersion(run, settings, options),
+  );
+}
+
+type Work<Result> = (run: Run, settings: Settings, ignored: number) => Promise<Result>;
+
+function publishing(options: RunOptions): Work<BuildReport> {
+  return async (run, settings, ignored) => {
+    writeSettings(run.store.wikiFolder, settings);
+    const report = await withStaff(run, options, settings, (staff) =>
+      makeVersion(run, settings, staff, Number.POSITIVE_INFINITY),
+    );
+    return { ...report, sources: { ...report.sources, ignored } };
+  };
+}
+
+/** Everything that can refuse the build comes before any source or page is changed. */
 async function afterIngesting<Result>(
   executor: Executor,
-  options: BuildOptions,
-  work: (run: Run, found: { settings: Settings; ignored: number; warnings: string[] }) => Promise<Result>,
+  options: RunOptions & BuildChoices,
+  resolve: (wikiFolder: string) => Resolved,
+  work: Work<Result>,
 ): Promise<Result> {
   const wikiFolder = path.resolve(options.wiki);
   assertUsableFolder(wikiFolder);
-  const { roots, settings, warnings } = resolveSettings(wikiFolder, options);
+  const resolved = resolve(wikiFolder);
+  const { roots, settings } = resolved;
   assertAgent(options, settings);
   const firstCreated = [wikiFolder, storeFolder(wikiFolder)].find((folder) => !fs.existsSync(folder));
 
@@ -54,16 +103,35 @@ async function afterIngesting<Result>(
     prepareStoreFolder(wikiFolder);
     lock ??= lockWiki(wikiFolder);
     return await asRun(new Store(wikiFolder, bytesOf(scan.files)), executor, options, async (run) => {
-      await ingest(run, scan);
-      refuseIfNoText(run.draft);
-      run.store.log.atomically(() => run.store.setRoots(settings.roots));
-      return work(run, { settings, ignored: scan.ignored, warnings });
+      await takeIn(run, scan, resolved, options.allowRemovals ?? false);
+      return work(run, settings, scan.ignored);
     });
   } catch (error) {
     lock?.close();
     if (error instanceof EmptyCorpus && error.wasRead && firstCreated) fs.rmSync(firstCreated, { recursive: true });
-    throw error;
+    throw explained(error, wikiFolder);
   } finally {
     lock?.close();
+  }
+}
+
+async function takeIn(run: Run, scan: Scan, resolved: Resolved, allowsRemovals: boolean): Promise<void> {
+  const { store, warnings } = run;
+  const { roots, settings, reading, selectsAnew } = resolved;
+  for (const warning of resolved.warnings) warnings.add(warning);
+  const unusable = adoptLockFile(store);
+  if (unusable > 0)
+    warnings.add(`${counted(unusable, "line")} of ${LOCK_FILE} could not be used; those pages are written again.`);
+
+  const fileCounts = countFiles(scan, roots);
+  if (!allowsRemovals && !selectsAnew) refuseMassLoss(roots, store.fact("fileCounts") ?? {}, fileCounts);
+  await ingest(run, scan, { options: reading, purged: settings.purged ?? [] });
+  refuseIfNoText(run.draft);
+  store.log.atomically(() => {
+    store.setFact("roots", settings.roots);
+    store.setFact("fileCounts", fileCounts);
+  });
+  for (const { path: file, reason } of store.sources.unreadable()) {
+    warnings.add(`${file} cannot be read (${reason}), and keeps its last text for up to ${UNREADABLE_DAYS} days.`);
   }
 }

@@ -1,12 +1,11 @@
-import path from "node:path";
 import { DreamwikiError } from "../wiki/errors.js";
-import { readSettings, type Settings } from "../wiki/settings.js";
-import { Store } from "../wiki/store.js";
+import type { Settings } from "../wiki/settings.js";
 import type { Estimate } from "./agent-work/estimate.js";
 import type { BuildReport } from "./build-report.js";
 import { assertAgent, estimateVersion, makeVersion, withStaff } from "./make-version.js";
-import { asRun, lockWiki, nextDraft, type RunOptions, threadsFor } from "./open-run.js";
+import { nextDraft, onBuiltWiki, type RunOptions } from "./open-run.js";
 import type { Run } from "./run.js";
+import { chooseFavourites } from "./upkeep/page-use.js";
 
 export interface DreamOptions extends RunOptions {
   /** By default 1. It ends sooner when the work or the budget does. */
@@ -18,8 +17,9 @@ export interface DreamOptions extends RunOptions {
 /** Improves a built wiki round by round, without reading the corpus again. Returns the last round's report. */
 export function dreamRounds(options: DreamOptions): Promise<BuildReport> {
   const { rounds = 1, onRound } = options;
-  return onBuiltWiki(options, (run, settings) =>
+  return onPublishedSources(options, (run, settings) =>
     withStaff(run, options, settings, async (staff) => {
+      chooseFavourites(run);
       for (let round = 1; ; round++) {
         const report = await makeVersion({ ...run, draft: nextDraft(run.store) }, settings, staff, 1);
         await onRound?.(report, round);
@@ -33,31 +33,21 @@ export function dreamRounds(options: DreamOptions): Promise<BuildReport> {
 }
 
 export function estimateDream(options: RunOptions): Promise<Estimate> {
-  return onBuiltWiki(options, (run, settings) => estimateVersion(run, settings, options));
+  return onPublishedSources(options, (run, settings) => estimateVersion(run, settings, options));
 }
 
-async function onBuiltWiki<Result>(
+function onPublishedSources<Result>(
   options: RunOptions,
   work: (run: Run, settings: Settings) => Promise<Result>,
 ): Promise<Result> {
-  const wikiFolder = path.resolve(options.wiki);
-  Store.assertExists(wikiFolder);
-  const lock = lockWiki(wikiFolder);
-  try {
-    const settings = readSettings(wikiFolder);
-    if (!settings)
-      throw new DreamwikiError(`no build of ${wikiFolder} has finished; run "dreamwiki build CORPUS" first`);
+  return onBuiltWiki(options, (run, settings) => {
     assertAgent(options, settings);
-    return await asRun(new Store(wikiFolder), threadsFor(options), options, (run) => {
-      // Half of an update must not be published as if it were the corpus.
-      if (run.store.sources.hashes.hasChanges(run.draft.version)) {
-        throw new DreamwikiError(
-          `a build of ${wikiFolder} has read changes and not published them; run it again first`,
-        );
-      }
-      return work(run, settings);
-    });
-  } finally {
-    lock.close();
-  }
+    // Half of an update must not be published as if it were the corpus.
+    if (run.store.sources.hashes.hasChanges(run.draft.version)) {
+      throw new DreamwikiError(
+        `a build of ${run.store.wikiFolder} has read changes and not published them; run it again first`,
+      );
+    }
+    return work(run, settings);
+  });
 }

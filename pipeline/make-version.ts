@@ -1,9 +1,7 @@
 import { modelsFor } from "../agents/claude/models.js";
 import type { Plan } from "../agents/extractive/planner.js";
 import { DreamwikiError } from "../wiki/errors.js";
-import { writeMarkdownFolder } from "../wiki/markdown-folder.js";
 import type { Settings } from "../wiki/settings.js";
-import { Snapshot } from "../wiki/snapshot.js";
 import { hasUnappliedResults } from "./agent-work/apply-results.js";
 import { openTasks } from "./agent-work/choose-tasks.js";
 import type { Crew } from "./agent-work/crew.js";
@@ -12,8 +10,9 @@ import { OUTSIDE_AUTHOR, queueTasks } from "./agent-work/outside-agents.js";
 import { levelPages, roundOf, workRound } from "./agent-work/rounds.js";
 import { type AgentsReport, type BuildReport, buildReport } from "./build-report.js";
 import type { RunOptions } from "./open-run.js";
-import { isDraftNew, publish } from "./publish.js";
-import { type Run, stageStarted } from "./run.js";
+import { isDraftNew, publish, writeFolder } from "./publish.js";
+import { COORDINATOR, type Run, stageStarted } from "./run.js";
+import { pruneIfDue } from "./upkeep/prune-versions.js";
 import { plan } from "./write.js";
 
 /** Who does the tasks: a crew within this run, outside agents after it, or nobody. */
@@ -45,9 +44,9 @@ export async function withStaff<Result>(
 /** Takes the draft from its sources to a published version and its files. If nothing has changed, no version is made. */
 export async function makeVersion(run: Run, settings: Settings, staff: Staff, maxRounds: number): Promise<BuildReport> {
   const { store, draft } = run;
-  let live = store.latestVersion();
+  let newest = store.versions.newest();
   let agents: AgentsReport | undefined;
-  if (!live || staff || isDraftNew(run, settings) || hasUnappliedResults(run)) {
+  if (!newest || staff || isDraftNew(run, settings) || hasUnappliedResults(run)) {
     const extractivePlan = plan(run, settings);
     let planned = await levelPages(run, extractivePlan, settings);
     for (let round = 0; round < maxRounds && typeof staff === "object"; round++) {
@@ -55,15 +54,18 @@ export async function makeVersion(run: Run, settings: Settings, staff: Staff, ma
       planned = await workRound(run, extractivePlan, planned, settings, staff);
       if (tasksSettled(staff) === settledBefore) break;
     }
-    if (!live || isDraftNew(run, settings)) {
+    if (!newest || isDraftNew(run, settings)) {
       run.report(stageStarted("publish"));
-      live = publish(run, planned, settings);
+      newest = publish(run, planned, settings);
     }
     agents = staff && closeWork(run, planned, staff);
   }
-  const editedFiles = writeMarkdownFolder(store, new Snapshot(store, live.version).pages());
+  if (!newest.isPromoted && !run.awaitsReview) newest = store.versions.promote(COORDINATOR, newest);
+  const editedFiles = writeFolder(store);
   const spentUsd = typeof staff === "object" ? staff.tally().spentUsd : 0;
-  return { ...buildReport(store, draft.version, live), editedFiles, warnings: [], spentUsd, ...(agents && { agents }) };
+  const report = { ...buildReport(store, draft.version, newest), editedFiles, warnings: [...run.warnings], spentUsd };
+  pruneIfDue(run, settings);
+  return { ...report, ...(agents && { agents }) };
 }
 
 /** Does the free stages in the draft, where a real run will find them done, and prices the rest. */

@@ -1,16 +1,18 @@
 import os from "node:os";
 import path from "node:path";
 import { type RunLock, tryRunLock } from "../coordination-log/run-lock.js";
-import { Indexes } from "../search/passage-index.js";
+import { Indexes } from "../search/indexes.js";
 import { DreamwikiError } from "../wiki/errors.js";
-import { storeFolder } from "../wiki/layout.js";
+import { removeLeftovers, storeFolder } from "../wiki/layout.js";
+import { readSettings, type Settings } from "../wiki/settings.js";
 import { Snapshot } from "../wiki/snapshot.js";
-import type { Store } from "../wiki/store.js";
+import { Store } from "../wiki/store.js";
 import type { ClaudeOptions } from "./agent-work/claude-crew.js";
 import type { Executor } from "./executors/executor.js";
 import { ThreadExecutor } from "./executors/thread-executor.js";
-import { restoreLostIndexes } from "./indexing.js";
+import { levelIndexes } from "./indexing.js";
 import { COORDINATOR, type Progress, type Run } from "./run.js";
+import { explained } from "./storage-errors.js";
 
 export interface RunOptions {
   /** The wiki's folder. */
@@ -22,6 +24,8 @@ export interface RunOptions {
   agent?: "extractive" | "external" | { claude: ClaudeOptions };
   /** By default one for each core, up to 8. Without a model, the wiki's bytes do not depend on it. */
   threads?: number;
+  /** With `false`, the new version waits for review, and readers keep the live one. */
+  promote?: boolean;
   /** Stops the run once the tasks in flight are stored. Running it again resumes it. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
@@ -41,7 +45,7 @@ export function lockWiki(wikiFolder: string): RunLock {
 }
 
 export function nextDraft(store: Store): Snapshot {
-  return new Snapshot(store, (store.latestVersion()?.version ?? 0) + 1);
+  return new Snapshot(store, (store.versions.newest()?.version ?? 0) + 1);
 }
 
 /** Does `work` as one run on the log, and closes the store and the executor after it. The caller holds the run lock. */
@@ -56,19 +60,62 @@ export async function asRun<Result>(
   let indexes: Indexes | undefined;
   try {
     indexes = new Indexes(store.wikiFolder);
-    const run = { store, indexes, draft: nextDraft(store), executor, signal, report };
+    const run = {
+      store,
+      indexes,
+      draft: nextDraft(store),
+      executor,
+      signal,
+      report,
+      awaitsReview: options.promote === false,
+      warnings: new Set<string>(),
+    };
     log.append(COORDINATOR, { type: "run-started", version: run.draft.version }, () => leases.releaseAll());
-    restoreLostIndexes(run);
+    removeLeftovers(store.wikiFolder);
+    levelIndexes(run);
     const result = await work(run);
     const isPublished = nextDraft(store).version > run.draft.version;
     log.append(COORDINATOR, { type: "run-finished", outcome: isPublished ? "published" : "unchanged" });
     return result;
   } catch (error) {
-    log.append(COORDINATOR, { type: "run-finished", outcome: signal?.aborted ? "interrupted" : "failed" });
-    throw error;
+    try {
+      log.append(COORDINATOR, { type: "run-finished", outcome: signal?.aborted ? "interrupted" : "failed" });
+    } catch {
+      // A store that cannot be written to cannot record that either, and the first error says more.
+    }
+    throw explained(error, store.wikiFolder);
   } finally {
     await executor.close();
     indexes?.close();
     await store.close();
+  }
+}
+
+/** Does `work` as a run on a wiki that has been built, under its run lock, without reading the corpus. */
+export function onBuiltWiki<Result>(
+  options: RunOptions,
+  work: (run: Run, settings: Settings) => Promise<Result> | Result,
+): Promise<Result> {
+  return whileLocked(options.wiki, (wikiFolder, settings) =>
+    asRun(new Store(wikiFolder), threadsFor(options), options, async (run) => work(run, settings)),
+  );
+}
+
+export async function whileLocked<Result>(
+  wiki: string,
+  work: (wikiFolder: string, settings: Settings) => Promise<Result>,
+): Promise<Result> {
+  const wikiFolder = path.resolve(wiki);
+  Store.assertExists(wikiFolder);
+  const lock = lockWiki(wikiFolder);
+  try {
+    const settings = readSettings(wikiFolder);
+    if (!settings)
+      throw new DreamwikiError(`no build of ${wikiFolder} has finished; run "dreamwiki build CORPUS" first`);
+    return await work(wikiFolder, settings);
+  } catch (error) {
+    throw explained(error, wikiFolder);
+  } finally {
+    lock.close();
   }
 }

@@ -4,27 +4,16 @@ import { valueHash } from "../wiki/content-hash.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { linksOf } from "../wiki/links.js";
 import type { Page, StoredPage } from "../wiki/page.js";
+import { pageSchema } from "../wiki/page-schemas.js";
 import type { Assignment } from "../wiki/page-table.js";
 import { renderPage } from "../wiki/render-page.js";
 import type { Run } from "./run.js";
 
-export function toStoredPage(page: Page): StoredPage {
-  const { name, type, title, description, aliases, author, language, parent, lead, sections } = page;
+/** Every field is put in one order, so that equal pages have equal hashes wherever they came from. */
+export function toStoredPage(given: Page): StoredPage {
+  const page = pageSchema.parse(given);
   const links = [...new Set(linksOf(page).map(({ target }) => target))];
-  return {
-    name,
-    type,
-    title,
-    description,
-    aliases,
-    author,
-    language,
-    parent,
-    lead,
-    sections,
-    links,
-    markdown: renderPage(page),
-  };
+  return { ...page, links, markdown: renderPage(page) };
 }
 
 export function takeLease({ store }: Run, page: string, owner: string): Lease {
@@ -48,17 +37,17 @@ export class PageEditor {
   /** Does nothing if the page is already so. */
   revise(page: Page, reason: string): void {
     const { store, draft } = this.#run;
-    const stored = toStoredPage(page);
+    const stored = toStoredPage(draft.withPlaces(page));
     const hash = valueHash(stored);
     if (store.pages.hashes.get(page.name, draft.version) === hash) return;
     this.#commit({ type: "page-revised", page: page.name, hash, reason }, () => store.pages.put(stored, draft.version));
   }
 
   /** Makes `page` its writer's own text, which dreams start from and a restore goes back to. */
-  adopt(page: Page, assignment: Pick<Assignment, "task">, reason: string): void {
+  adopt(page: Page, assignment: Pick<Assignment, "task" | "isWorn">, reason: string): void {
     const { store, draft } = this.#run;
     const { assignments, mergedInto } = store.pages;
-    const stored = toStoredPage(page);
+    const stored = toStoredPage(draft.withPlaces(page));
     const hash = valueHash(stored);
     const before = assignments.get(page.name, draft.version);
     if (!before || before.draft === hash) return;

@@ -1,20 +1,23 @@
 import type { Plan } from "../agents/extractive/planner.js";
 import { valueHash } from "../wiki/content-hash.js";
+import { LOCK_FILE, recordStoreSize, replaceFile } from "../wiki/layout.js";
+import { lockFileText } from "../wiki/lock-file.js";
+import { writePageFiles } from "../wiki/markdown-folder.js";
 import type { Settings } from "../wiki/settings.js";
-import type { VersionRecord } from "../wiki/store.js";
+import type { Store } from "../wiki/store.js";
+import type { VersionRecord } from "../wiki/version-table.js";
 import { indexPages } from "./indexing.js";
 import { COORDINATOR, type Run } from "./run.js";
 
 /** Whether the draft, or the settings that shape its pages, differ at all from the published version. */
 export function isDraftNew({ store, draft }: Run, settings: Settings): boolean {
-  const { sources, pages } = store;
-  const tables = [sources.hashes, sources.skipReasons, pages.hashes, pages.assignments];
   return (
-    store.latestVersion()?.settings !== shapeOf(settings) || tables.some((table) => table.hasChanges(draft.version))
+    store.versions.newest()?.settings !== shapeOf(settings) ||
+    store.versionedTables().some((table) => table.hasChanges(draft.version))
   );
 }
 
-/** Makes the draft the live version, in one step. */
+/** Makes the draft a version, in one step. It goes live unless the run was asked not to promote it. */
 export function publish(run: Run, plan: Plan, settings: Settings): VersionRecord {
   const { store, draft } = run;
   indexPages(run, store.pages.hashes.entries(draft.version));
@@ -25,12 +28,24 @@ export function publish(run: Run, plan: Plan, settings: Settings): VersionRecord
     settings: shapeOf(settings),
     sources: plan.sources,
     pages: pages.length,
+    links: pages.reduce((sum, { links }) => sum + links.length, 0),
     textBytes: plan.textBytes,
     wikiBytes: pages.reduce((sum, { markdown }) => sum + Buffer.byteLength(markdown), 0),
     isCutForSpace: plan.limits.isCutForSpace,
+    isPromoted: !run.awaitsReview,
   };
-  store.publish(COORDINATOR, record);
+  store.versions.publish(COORDINATOR, record);
   return record;
+}
+
+/** Brings the wiki's folder level with the live version. Returns the page files that were left because people edited them. */
+export function writeFolder(store: Store): string[] {
+  recordStoreSize(store.wikiFolder);
+  const live = store.versions.live();
+  if (!live) return [];
+  const editedFiles = writePageFiles(store, live.version);
+  replaceFile(store.wikiFolder, LOCK_FILE, lockFileText(store, live.version));
+  return editedFiles;
 }
 
 /** Roots and globs are left out: they act on pages only through the sources that they select. */

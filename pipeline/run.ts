@@ -1,4 +1,4 @@
-import type { Indexes } from "../search/passage-index.js";
+import type { Indexes } from "../search/indexes.js";
 import type { Snapshot } from "../wiki/snapshot.js";
 import type { Store } from "../wiki/store.js";
 import type { Executor } from "./executors/executor.js";
@@ -20,6 +20,10 @@ export interface Run {
   /** The version being made. Nobody else sees it until it is published, and a run that dies leaves it to the next. */
   draft: Snapshot;
   executor: Executor;
+  /** What it publishes is not to go live yet. */
+  awaitsReview: boolean;
+  /** Whatever the user should hear of although the run goes on. */
+  warnings: Set<string>;
   signal: AbortSignal | undefined;
   report(progress: Progress): void;
 }

@@ -18,6 +18,11 @@ export function wikiAllowance(textBytes: number, { maxSizePercent }: Settings): 
   return Math.max(ALWAYS_ALLOWED_BYTES, Math.floor((textBytes * maxSizePercent) / 100));
 }
 
+/** For all pages but the front ones. */
+export function contentAllowance(textBytes: number, settings: Settings): number {
+  return wikiAllowance(textBytes, settings) - FRONT_PAGES * frontPageAllowance(textBytes, settings);
+}
+
 export function frontPageAllowance(textBytes: number, settings: Settings): number {
   return FRONT_PAGE_SHARE * wikiAllowance(textBytes, settings);
 }

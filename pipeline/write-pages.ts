@@ -5,9 +5,13 @@ import { valueHash } from "../wiki/content-hash.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import type { MentionLinker } from "../wiki/link-mentions.js";
 import { claimsOf, entriesOf, mapEntries, type Page, type StoredPage } from "../wiki/page.js";
+import { WorkerLost } from "./executors/executor.js";
 import { takeLease, toStoredPage } from "./page-editor.js";
 import { dispatch, type Run } from "./run.js";
 import { fitToSize } from "./size-budget.js";
+
+/** A page that has been started this often from one brief, and never finished, is what kills its workers. */
+const MAX_ATTEMPTS = 3;
 
 /** Gives each brief to one worker, under the lease of its page, and commits what passes the checks. */
 export async function writePages(
@@ -16,19 +20,46 @@ export async function writePages(
   linker: MentionLinker,
   onWritten?: () => void,
 ): Promise<void> {
-  await dispatch(run, briefs, async (brief, worker) => {
-    const lease = takeLease(run, brief.name, worker);
+  const { attempts } = run.store.pages;
+  const attemptsAt = (brief: Brief): number => {
+    const earlier = attempts.get(brief.name);
+    return earlier?.brief === valueHash(brief) ? earlier.count : 0;
+  };
+  const tryOnce = async (brief: Brief, worker: string): Promise<void> => {
+    const lease = run.store.log.atomically(() => {
+      attempts.putSync(brief.name, { brief: valueHash(brief), count: attemptsAt(brief) + 1 });
+      return takeLease(run, brief.name, worker);
+    });
     try {
       const draft = await run.executor.run({ kind: "write", input: brief }, hostFor(run, lease));
       commitPage(run, lease, brief, draft && acceptDraft(run, brief, draft, linker));
       onWritten?.();
+    } catch (error) {
+      if (error instanceof WorkerLost) return;
+      // Only a death counts against the page, and this is a fault of the store or the code.
+      run.store.log.atomically(() => attempts.removeSync(brief.name));
+      throw error;
     } finally {
       run.store.leases.release(lease);
     }
-  });
+  };
+
+  await dispatch(
+    run,
+    briefs.filter((brief) => attemptsAt(brief) === 0),
+    tryOnce,
+  );
+  // The others go one at a time, so that a page is not blamed for the worker that its neighbour killed.
+  for (const brief of briefs) {
+    while (attemptsAt(brief) > 0 && attemptsAt(brief) < MAX_ATTEMPTS) await dispatch(run, [brief], tryOnce);
+    if (attemptsAt(brief) > 0)
+      run.warnings.add(
+        `The page ${brief.name} was set aside, since writing it has killed ${MAX_ATTEMPTS} workers. It is tried again when its sources change.`,
+      );
+  }
 }
 
-function hostFor({ store, draft }: Run, lease: Lease): Host {
+export function hostFor({ store, draft }: Run, lease: Lease): Host {
   return {
     async read(source) {
       const hash = draft.sourceHash(source);
@@ -62,7 +93,7 @@ function acceptDraft(
   const checked = mapEntries(proposed, (entry) =>
     entry.kind !== "claim" || checker.supports(entry) ? entry : undefined,
   );
-  const { page, cuts } = fitToSize(linker.link(checked), brief.maxBytes);
+  const { page, cuts } = fitToSize(snapshot.withPlaces(linker.link(checked)), brief.maxBytes);
   if (type === "topic" && claimsOf(page).length === 0) return undefined;
   return { page: toStoredPage(page), rejected: entriesOf(proposed).length - entriesOf(checked).length, trimmed: cuts };
 }
@@ -75,6 +106,7 @@ function commitPage({ store, draft }: Run, lease: Lease, brief: Brief, accepted:
       ? { type: "page-written", page: name, hash, trimmed: accepted.trimmed, rejected: accepted.rejected }
       : { type: "page-declined", page: name };
   const isCommitted = store.leases.commit(lease, event, () => {
+    store.pages.attempts.removeSync(name);
     if (accepted) store.pages.put(accepted.page, draft.version);
     else store.pages.hashes.set(name, draft.version, undefined);
     const isWanted = brief.type === "topic" && brief.isWanted;

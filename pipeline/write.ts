@@ -3,7 +3,9 @@ import type { AreaBrief, Brief, TopicBrief } from "../agents/tasks.js";
 import { valueHash } from "../wiki/content-hash.js";
 import { MentionLinker } from "../wiki/link-mentions.js";
 import { groupBy } from "../wiki/ordering.js";
+import { claimsOf } from "../wiki/page.js";
 import type { Settings } from "../wiki/settings.js";
+import { quoteNewSources } from "./new-sources.js";
 import { PageEditor } from "./page-editor.js";
 import { COORDINATOR, type Run, stageStarted } from "./run.js";
 import { planLimits } from "./size-budget.js";
@@ -52,6 +54,7 @@ export async function write(run: Run, planned: Plan): Promise<void> {
   const onWritten = (): void =>
     run.report({ stage: "write", done: ++done, total: staleTopics.length + planned.areas.length, unit: "pages" });
   await writePages(run, staleTopics, linker, onWritten);
+  await quoteNewSources(run, topics, linker);
   // An area's page describes its topics, so it waits for them.
   await writePages(run, planned.areas.map((area) => withWrittenTopics(run, area)).filter(isStale), linker, onWritten);
 }
@@ -59,8 +62,12 @@ export async function write(run: Run, planned: Plan): Promise<void> {
 /** Keeps a page that an agent wrote, as far as its evidence stands. False when too little does. */
 function carryOver({ store, draft }: Run, editor: PageEditor, { name, title, parent }: TopicBrief): boolean {
   const hash = store.pages.assignments.get(name, draft.version)?.draft;
-  const standing = hash ? withStandingClaims(store.pages.content(hash), draft) : undefined;
-  if (standing) editor.adopt({ ...standing, title, parent }, {}, "brought level with its sources");
+  const written = hash ? store.pages.content(hash) : undefined;
+  const standing = written && withStandingClaims(written, draft);
+  if (standing && written) {
+    const wear = claimsOf(standing).length < claimsOf(written).length ? ({ isWorn: true } as const) : {};
+    editor.adopt({ ...standing, title, parent }, wear, "brought level with its sources");
+  }
   return standing !== undefined;
 }
 

@@ -1,8 +1,5 @@
-import path from "node:path";
 import Sqlite from "better-sqlite3";
 import type { Passage } from "../wiki/document.js";
-import { DreamwikiError } from "../wiki/errors.js";
-import { storeFolder } from "../wiki/layout.js";
 import { spacedTerms } from "./terms.js";
 
 /** A document's passages as terms. Workers make these, so that the engine only has to split on spaces. */
@@ -42,15 +39,25 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE passages USING fts5(title, headings, body, content='', contentless_delete=1, tokenize='ascii');
   INSERT INTO passages(passages, rank) VALUES ('hashsize', ${64 * 2 ** 20}), ('automerge', 16), ('crisismerge', 64);
   CREATE VIRTUAL TABLE vocabulary USING fts5vocab(passages, 'row');
-  CREATE TABLE documents(first_row INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE);
+  CREATE TABLE documents(first_row INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, passages INTEGER, characters INTEGER);
   CREATE TABLE subjects(key TEXT, row INTEGER, is_file_name INTEGER, PRIMARY KEY (key, row)) WITHOUT ROWID;
-  CREATE TABLE totals(passages INTEGER NOT NULL, characters INTEGER NOT NULL);
-  INSERT INTO totals VALUES (0, 0);`;
+  CREATE TABLE totals(passages INTEGER, characters INTEGER, lastRow INTEGER, mark INTEGER);
+  INSERT INTO totals VALUES (0, 0, 0, 0);`;
+
+export interface IndexTotals {
+  passages: number;
+  /** The length of all passages as spaced terms. */
+  characters: number;
+  /** Rows are never used twice, so this is `passages` and all that have been removed. */
+  lastRow: number;
+  /** Rises with each addition. The store keeps it too, so an index that has fallen behind shows. */
+  mark: number;
+}
 
 /**
  * The full-text engine, and the only file that knows it is SQLite's FTS5.
  *
- * The index is derived from the store, only added to, and knows nothing of versions: callers filter its hits.
+ * The index is derived from the store, shrinks only by a prune, and knows nothing of versions: callers filter its hits.
  */
 export class PassageIndex {
   readonly #database: Sqlite.Database;
@@ -72,28 +79,61 @@ export class PassageIndex {
     this.#database.pragma("synchronous = FULL");
   }
 
-  /** Adds documents in one transaction. Adding one again changes nothing. */
-  add(entries: Iterable<IndexEntry>): void {
-    const addDocument = this.#prepared("INSERT INTO documents VALUES (?, ?)");
+  /** Adds documents in one transaction, which brings the index up to `mark`. Adding one again changes nothing. */
+  add(entries: Iterable<IndexEntry>, mark: number): void {
+    const addDocument = this.#prepared("INSERT INTO documents VALUES (?, ?, ?, ?)");
     const addPassage = this.#prepared("INSERT INTO passages(rowid, title, headings, body) VALUES (?, ?, ?, ?)");
     const addSubject = this.#prepared("INSERT OR IGNORE INTO subjects VALUES (?, ?, ?)");
-    this.#database.transaction(() => {
-      let { passages, characters } = this.totals();
+    this.#updating((totals) => {
       for (const { hash, rows, subjects = [], fileName } of entries) {
         if (rows.length === 0) continue;
-        const firstRow = this.#firstRow(hash) ?? passages + 1;
-        if (firstRow > passages) {
-          addDocument.run(firstRow, hash);
+        const firstRow = this.#firstRow(hash) ?? totals.lastRow + 1;
+        if (firstRow > totals.lastRow) {
+          const characters = rows.reduce((sum, [, , body]) => sum + body.length, 0);
+          addDocument.run(firstRow, hash, rows.length, characters);
           for (const [key, ordinal] of subjects) addSubject.run(key, firstRow + ordinal, 0);
-          for (const [title, headings, body] of rows) {
-            addPassage.run(BigInt(++passages), title, headings, body);
-            characters += body.length;
-          }
+          for (const row of rows) addPassage.run(BigInt(++totals.lastRow), ...row);
+          totals.passages += rows.length;
+          totals.characters += characters;
         }
         if (fileName) addSubject.run(fileName, firstRow, 1);
       }
-      this.#prepared("UPDATE totals SET passages = ?, characters = ?").run(passages, characters);
+      totals.mark = mark;
+    });
+  }
+
+  /** Removes every document but those in `held`. */
+  keepOnly(held: Set<string>): void {
+    type Row = { first_row: number; hash: string; passages: number; characters: number };
+    const unheld = (this.#prepared("SELECT * FROM documents").all() as Row[]).filter(({ hash }) => !held.has(hash));
+    if (unheld.length === 0) return;
+    this.#updating((totals) => {
+      for (const { first_row: first, passages, characters } of unheld) {
+        for (let row = first; row < first + passages; row++)
+          this.#prepared("DELETE FROM passages WHERE rowid = ?").run(BigInt(row));
+        this.#prepared("DELETE FROM documents WHERE first_row = ?").run(first);
+        totals.passages -= passages;
+        totals.characters -= characters;
+      }
+      this.#database.exec(`DELETE FROM subjects WHERE row >= coalesce(
+        (SELECT first_row + passages FROM documents WHERE first_row <= row ORDER BY first_row DESC LIMIT 1), 0)`);
+    });
+  }
+
+  /** Starts again from `entries`, in one transaction, so that readers never see it half made. */
+  replaceAll(entries: Iterable<IndexEntry>, mark: number): void {
+    this.#database.transaction(() => {
+      this.#database.exec(`INSERT INTO passages(passages) VALUES ('delete-all'); DELETE FROM documents; DELETE FROM subjects;
+        UPDATE totals SET passages = 0, characters = 0, lastRow = 0`);
+      this.add(entries, mark);
     })();
+    this.#database.pragma("wal_checkpoint(TRUNCATE)");
+  }
+
+  /** Rewrites the file, so that no trace of a removed document stays on disk. False if a reader kept that from finishing. */
+  compact(): boolean {
+    this.#database.exec("INSERT INTO passages(passages) VALUES ('optimize'); VACUUM");
+    return this.#database.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) === 0;
   }
 
   /** Runs many small reads as one, which spares each of them taking a lock. */
@@ -105,9 +145,8 @@ export class PassageIndex {
     return this.#firstRow(hash) !== undefined;
   }
 
-  /** `characters` is the length of all passages as spaced terms. */
-  totals(): { passages: number; characters: number } {
-    return this.#prepared("SELECT * FROM totals").get() as { passages: number; characters: number };
+  totals(): IndexTotals {
+    return this.#prepared("SELECT * FROM totals").get() as IndexTotals;
   }
 
   /** How many passages hold the term. */
@@ -156,6 +195,17 @@ export class PassageIndex {
     this.#database.close();
   }
 
+  #updating(change: (totals: IndexTotals) => void): void {
+    const save = this.#prepared(
+      "UPDATE totals SET passages = @passages, characters = @characters, lastRow = @lastRow, mark = @mark",
+    );
+    this.#database.transaction(() => {
+      const totals = this.totals();
+      change(totals);
+      save.run(totals);
+    })();
+  }
+
   *#matches(order: string, { groups }: IndexQuery): Generator<PassageRef> {
     // Terms are letters and digits alone, so quoting them is all the escaping they need.
     const expression = groups.map((group) => `(${group.map((terms) => `"${terms.join(" ")}"`).join(" OR ")})`);
@@ -177,30 +227,5 @@ export class PassageIndex {
     const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
-  }
-}
-
-/** Sources and pages are indexed apart, so that a page's quotes do not skew the statistics of their sources. */
-export class Indexes {
-  readonly sources: PassageIndex;
-  readonly pages: PassageIndex;
-
-  constructor(wikiFolder: string) {
-    this.sources = openIndex(path.join(storeFolder(wikiFolder), "source-index.sqlite"));
-    this.pages = openIndex(path.join(storeFolder(wikiFolder), "page-index.sqlite"));
-  }
-
-  close(): void {
-    this.sources.close();
-    this.pages.close();
-  }
-}
-
-function openIndex(file: string): PassageIndex {
-  try {
-    return new PassageIndex(file);
-  } catch (error) {
-    if (!(error instanceof Sqlite.SqliteError && /NOTADB|CORRUPT/.test(error.code))) throw error;
-    throw new DreamwikiError(`the index ${file} is damaged; delete it and build again`);
   }
 }

@@ -34,6 +34,8 @@ export interface PassageHit {
   source: string;
   startLine: number;
   endLine: number;
+  /** The page, slide or sheet where it starts, in a format that has them. */
+  place?: string;
   text: string;
   /** Comparable within one answer only. */
   score: number;

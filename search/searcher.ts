@@ -1,10 +1,10 @@
 import { DreamwikiError } from "../wiki/errors.js";
 import type { Snapshot, Source } from "../wiki/snapshot.js";
 import { excerptOf } from "./excerpt.js";
+import type { Indexes } from "./indexes.js";
 import { findChains, type LinkedHit, rankByChains } from "./links/chains.js";
 import { matchingFiles } from "./matching-files.js";
 import { type PageLimits, searchPages } from "./page-search.js";
-import type { Indexes } from "./passage-index.js";
 import { parseQuery, type Query } from "./query.js";
 import { Ranker } from "./ranker.js";
 import { type PassageHit, SEARCH_MODES, type SearchOptions, type SearchResult } from "./search-types.js";
@@ -39,7 +39,6 @@ export class Searcher {
   search(text: string, options: SearchOptions): SearchResult {
     const { mode = "both", limit = 10, maxTokens = 4000 } = options;
     assertOptions(mode, { limit, maxTokens });
-    this.#assertIndexed();
     const under = this.#checkedPath(options.under);
     const query = parseQuery(text);
 
@@ -62,7 +61,6 @@ export class Searcher {
   files(text: string, under: string | undefined): string[] {
     const query = parseQuery(text);
     if (query.terms.length === 0) throw new DreamwikiError("the query has no words to search for");
-    this.#assertIndexed();
     return matchingFiles(query, this.#snapshot, this.#indexes.sources, this.#checkedPath(under));
   }
 
@@ -103,21 +101,17 @@ export class Searcher {
         (isWorthCutting || estimateTokens(passage.text) <= room) && excerptOf(passage, query, Math.min(room, share));
       if (!excerpt) break;
       room -= estimateTokens(excerpt.text);
+      const place = this.#snapshot.documents.placeAt(hash, excerpt.startLine);
       fitted.push({
         source,
         ...excerpt,
+        ...(place && { place }),
         score: Number(score.toPrecision(4)),
         via,
         stale: this.#isStale({ id: source, hash }),
       });
     }
     return fitted;
-  }
-
-  /** A lost index would otherwise look like a search that found nothing. */
-  #assertIndexed(): void {
-    if (this.#indexes.sources.totals().passages === 0)
-      throw new DreamwikiError("the search index is missing; build again to restore it");
   }
 
   /** A mistyped path would otherwise look like a search that found nothing. */

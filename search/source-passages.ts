@@ -1,5 +1,6 @@
 import type { TitledPassage } from "../wiki/document.js";
 import type { Snapshot } from "../wiki/snapshot.js";
+import { isAtOrUnder } from "../wiki/source-table.js";
 import type { PassageRef, Phrase } from "./passage-index.js";
 import type { Query } from "./query.js";
 import type { Ranked, Ranker } from "./ranker.js";
@@ -13,7 +14,7 @@ export type Candidate = Ranked<SourcePassage>;
 
 /** Whether `source` is the file or lies in the folder `under`. Without one, every source does. */
 export function isUnder(source: string, under: string | undefined): boolean {
-  return !under || source === under || source.startsWith(`${under}/`);
+  return !under || isAtOrUnder(source, under);
 }
 
 /** The passages that one query can reach, each read and scored once. */

@@ -10,13 +10,7 @@ export function valueHash(value: unknown): string {
   return contentHash(JSON.stringify(value));
 }
 
-const CONTENT_DIGITS = 28;
-
-/** A document is its bytes and the way they are read. The first is told apart, so a file can be compared without an adapter. */
-export function documentHash(adapterName: string, bytes: Uint8Array): string {
-  return contentHash(bytes).slice(0, CONTENT_DIGITS) + contentHash(adapterName).slice(CONTENT_DIGITS);
-}
-
-export function isDocumentOf(document: string, bytes: Uint8Array): boolean {
-  return document.startsWith(contentHash(bytes).slice(0, CONTENT_DIGITS));
+/** A document is its bytes and the way they are read. */
+export function documentHash(adapterName: string, bytesHash: string): string {
+  return contentHash(`${adapterName}:${bytesHash}`);
 }

@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Database, RootDatabase } from "lmdb";
-import type { Capture, Link } from "../corpus-adapters/adapter.js";
+import type { Capture, Link, Place } from "../corpus-adapters/adapter.js";
 import type { Passage, Profile, TitledPassage } from "./document.js";
 import { DreamwikiError } from "./errors.js";
 
@@ -10,6 +10,7 @@ export interface PackedDocument {
   profile: string;
   structure: Uint8Array;
   chunks: Uint8Array[];
+  places: Place[] | undefined;
 }
 
 /** Passages are compressed in groups: enough to compress well, few enough that one hit is cheap to read. */
@@ -24,7 +25,7 @@ interface ChunkHeader {
 
 export function packDocument(
   hash: string,
-  { markup, title, headings, paragraphs, symbols, links }: Structure,
+  { markup, title, headings, paragraphs, symbols, links, places }: Structure,
   passages: Passage[],
   profile: Profile,
 ): PackedDocument {
@@ -33,7 +34,7 @@ export function packDocument(
     chunks.push(packChunk(title, passages.slice(first, first + PASSAGES_PER_CHUNK)));
   }
   const structure = compress(JSON.stringify({ markup, title, headings, paragraphs, symbols, links }));
-  return { hash, profile: JSON.stringify(profile), structure, chunks };
+  return { hash, profile: JSON.stringify(profile), structure, chunks, places };
 }
 
 /** Captured text, stored once for each content hash whatever paths and versions refer to it. */
@@ -41,10 +42,12 @@ export class DocumentTable {
   readonly #profiles: Database<string, string>;
   /** Part 0 of a document is its structure, and the chunks of its text follow. */
   readonly #parts: Database<Uint8Array, [hash: string, part: number]>;
+  readonly #places: Database<Place[], string>;
 
   constructor(root: RootDatabase) {
     this.#profiles = root.openDB({ name: "profiles", encoding: "string" });
     this.#parts = root.openDB({ name: "document-parts", encoding: "binary" });
+    this.#places = root.openDB({ name: "places", encoding: "json" });
   }
 
   has(hash: string): boolean {
@@ -52,10 +55,28 @@ export class DocumentTable {
   }
 
   /** Call inside a transaction. */
-  add({ hash, profile, structure, chunks }: PackedDocument): void {
+  add({ hash, profile, structure, chunks, places }: PackedDocument): void {
     if (this.has(hash)) return;
     this.#profiles.putSync(hash, profile);
+    if (places?.length) this.#places.putSync(hash, places);
     for (const [part, bytes] of [structure, ...chunks].entries()) this.#parts.putSync([hash, part], bytes);
+  }
+
+  /** Call inside a transaction. */
+  remove(hash: string): void {
+    for (const key of [...this.#parts.getKeys({ start: [hash], end: [hash, Number.MAX_SAFE_INTEGER] })])
+      this.#parts.removeSync(key);
+    this.#profiles.removeSync(hash);
+    this.#places.removeSync(hash);
+  }
+
+  hashes(): Iterable<string> {
+    return this.#profiles.getKeys();
+  }
+
+  /** The page, slide or sheet that a line is on, in a format that has them. */
+  placeAt(hash: string, line: number): string | undefined {
+    return this.#places.get(hash)?.findLast((place) => place.line <= line)?.label;
   }
 
   profile(hash: string): Profile {

@@ -8,7 +8,7 @@ const STORE_FORMAT = 1;
 export const SETTINGS_FILE = "dreamwiki.json";
 export const LOCK_FILE = "dreamwiki.lock";
 const STORE_FOLDER = ".dreamwiki";
-const SIZE_FILE = path.join(STORE_FOLDER, "store-size");
+const RENAME_ATTEMPTS = 5;
 
 /** What git, editors and file systems leave in a folder that is otherwise empty. */
 const HARMLESS_ENTRIES = new Set([".git", ".gitignore", ".gitkeep", ".obsidian", ".DS_Store", "lost+found"]);
@@ -52,22 +52,61 @@ export function assertOpenable(wikiFolder: string): void {
       `${storeFolder(wikiFolder)} must be writable, since readers take locks there; use a copy of the wiki that is`,
     );
   }
-  const size = fs.statSync(storeFile(wikiFolder), { throwIfNoEntry: false })?.size;
-  if (size === undefined) fs.rmSync(path.join(wikiFolder, SIZE_FILE), { force: true });
-  else if (size < Number(readFile(wikiFolder, SIZE_FILE) ?? 0)) {
+  const file = storeFile(wikiFolder);
+  const size = fs.statSync(file, { throwIfNoEntry: false })?.size;
+  if (size === undefined) fs.rmSync(sizeFileOf(file), { force: true });
+  else if (size < Number(readFile(wikiFolder, path.relative(wikiFolder, sizeFileOf(file))) ?? 0)) {
     throw new DreamwikiError(
-      `${storeFile(wikiFolder)} has been cut short; copy it again, or delete ${storeFolder(wikiFolder)} and build anew`,
+      `${file} has been cut short; copy it again, or delete ${storeFolder(wikiFolder)} and run "dreamwiki refresh"`,
     );
   }
 }
 
 /** LMDB's file never shrinks, so one that is smaller than this later is a broken copy. */
 export function recordStoreSize(wikiFolder: string): void {
-  replaceFile(wikiFolder, SIZE_FILE, `${fs.statSync(storeFile(wikiFolder)).size}\n`);
+  const file = storeFile(wikiFolder);
+  replaceFile(wikiFolder, path.relative(wikiFolder, sizeFileOf(file)), `${fs.statSync(file).size}\n`);
 }
 
-export function storeFile(wikiFolder: string): string {
-  return path.join(storeFolder(wikiFolder), "store.mdb");
+function sizeFileOf(store: string): string {
+  return `${store}-size`;
+}
+
+/**
+ * The store's file or, with `ahead`, the name for its successor. A store that is copied to erase or to shrink it
+ * gets a new name, because LMDB's lock file, which readers may hold open, belongs to one data file for life.
+ */
+export function storeFile(wikiFolder: string, ahead: 0 | 1 = 0): string {
+  const generations = storeEntries(wikiFolder).map((name) => Number(/^store-(\d+)\.mdb$/.exec(name)?.[1] ?? 1));
+  return path.join(storeFolder(wikiFolder), `store-${Math.max(1, ...generations) + ahead}.mdb`);
+}
+
+/** Removes earlier generations of the store, and what a run that died was writing. The caller holds the run lock. */
+export function removeLeftovers(wikiFolder: string): void {
+  const current = path.basename(storeFile(wikiFolder));
+  for (const name of storeEntries(wikiFolder)) {
+    if (/^(?:store|writing)-/.test(name) && !name.startsWith(current))
+      fs.rmSync(path.join(storeFolder(wikiFolder), name));
+  }
+}
+
+/** Changes when the store or an index is replaced by another file, since a reader's open files keep the old inodes in use. */
+export function storeIdentity(wikiFolder: string): string {
+  const inodeOf = (name: string): bigint | undefined =>
+    fs.statSync(path.join(storeFolder(wikiFolder), name), { bigint: true, throwIfNoEntry: false })?.ino;
+  return storeEntries(wikiFolder)
+    .filter((name) => /\.(?:mdb|sqlite)$/.test(name))
+    .map(inodeOf)
+    .join();
+}
+
+/** A name for a file that is not whole yet. */
+export function temporaryFile(wikiFolder: string): string {
+  return path.join(storeFolder(wikiFolder), `writing-${process.pid}`);
+}
+
+function storeEntries(wikiFolder: string): string[] {
+  return fs.existsSync(storeFolder(wikiFolder)) ? fs.readdirSync(storeFolder(wikiFolder)) : [];
 }
 
 export function prepareStoreFolder(wikiFolder: string): void {
@@ -87,10 +126,24 @@ export function readFile(wikiFolder: string, file: string): string | undefined {
 export function replaceFile(wikiFolder: string, file: string, content: string): void {
   if (readFile(wikiFolder, file) === content) return;
   const target = path.join(wikiFolder, file);
-  const temporary = path.join(storeFolder(wikiFolder), `writing-${process.pid}`);
+  const temporary = temporaryFile(wikiFolder);
   fs.mkdirSync(path.dirname(target), { recursive: true });
   fs.writeFileSync(temporary, content);
-  fs.renameSync(temporary, target);
+  renameWhenFree(temporary, target);
+}
+
+/** On Windows, an editor or a virus scanner that has a file open blocks its replacement, mostly for a moment. */
+function renameWhenFree(from: string, to: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      fs.renameSync(from, to);
+      return;
+    } catch (error) {
+      const isHeldOpen = ["EBUSY", "EPERM"].includes((error as NodeJS.ErrnoException).code ?? "");
+      if (!isHeldOpen || attempt === RENAME_ATTEMPTS) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * 2 ** attempt);
+    }
+  }
 }
 
 function formatFile(wikiFolder: string): string {

@@ -3,33 +3,45 @@ import path from "node:path";
 import { contentHash } from "./content-hash.js";
 import { LOCK_FILE, readFile, replaceFile } from "./layout.js";
 import { addToGroup } from "./ordering.js";
-import { citationsOf, pageFile, type StoredPage } from "./page.js";
+import { pageFile } from "./page.js";
 import type { Store } from "./store.js";
 
 /** The only files that a lock file, which may come from anyone's git clone, can speak for. */
-const PAGE_FILE = /^(?:(?:topics|areas)\/[\p{L}\p{M}\p{N}-]+|index|MEMORY)\.md$/u;
+const PAGE_FILE = /^(?:(?:topics|areas|sources)\/[\p{L}\p{M}\p{N}-]+|index|MEMORY)\.md$/u;
 
 /**
- * Brings the Markdown folder level with `pages`, and is safe to repeat after a crash.
+ * Brings the page files level with a version, and is safe to repeat after a crash.
  * A file that dreamwiki did not write as it stands is left alone; those in the way of a page are returned.
  */
-export function writeMarkdownFolder(store: Store, pages: StoredPage[]): string[] {
-  const { wikiFolder } = store;
-  const wanted = new Map(pages.map((page) => [pageFile(page), page.markdown]));
+export function writePageFiles(store: Store, version: number): string[] {
+  const { wikiFolder, pages } = store;
+  const wanted = new Map(
+    Array.from(pages.hashes.entries(version), ([, hash]) => pages.content(hash)).map((page) => [
+      pageFile(page),
+      page.markdown,
+    ]),
+  );
   const written = hashesEverWritten(store);
   const editedFiles: string[] = [];
-
   for (const file of new Set([...wanted.keys(), ...written.keys()])) {
     const markdown = wanted.get(file);
     const onDisk = readPageFile(wikiFolder, file);
     if (onDisk === markdown) continue;
-    // An empty file is what a power cut leaves of one that was just written.
-    if (onDisk && !written.get(file)?.includes(contentHash(onDisk))) editedFiles.push(file);
+    if (isEdited(file, onDisk, written)) editedFiles.push(file);
     else if (markdown === undefined) fs.rmSync(path.join(wikiFolder, file));
     else replaceFile(wikiFolder, file, markdown);
   }
-  replaceFile(wikiFolder, LOCK_FILE, pages.map(lockLine).join(""));
   return editedFiles;
+}
+
+/** What people have made of these page files, for those that they have changed. */
+export function handEdits(store: Store, pages: { file: string; markdown: string }[]): Map<string, string> {
+  const differing = pages.flatMap(({ file, markdown }): [string, string][] => {
+    const onDisk = readPageFile(store.wikiFolder, file);
+    return onDisk && onDisk !== markdown ? [[file, onDisk]] : [];
+  });
+  const written = differing.length > 0 ? hashesEverWritten(store) : new Map();
+  return new Map(differing.filter(([file, onDisk]) => isEdited(file, onDisk, written)));
 }
 
 /** Git may check files out with Windows line ends, which is no edit. */
@@ -37,13 +49,12 @@ export function readPageFile(wikiFolder: string, file: string): string | undefin
   return readFile(wikiFolder, file)?.replaceAll("\r\n", "\n");
 }
 
-/** A line for each page keeps the lock file's diffs and merges small. */
-function lockLine(page: StoredPage): string {
-  const { author, markdown } = page;
-  return `${JSON.stringify({ file: pageFile(page), hash: contentHash(markdown), author, citations: citationsOf(page) })}\n`;
+/** An empty file is what a power cut leaves of one that was just written. */
+function isEdited(file: string, onDisk: string | undefined, written: Map<string, string[]>): boolean {
+  return onDisk !== undefined && onDisk !== "" && !written.get(file)?.includes(contentHash(onDisk));
 }
 
-/** From the store and, because a git clone has no store, from the lock file. */
+/** From the store and from the lock file, which remembers what a purge or a lost store has taken from the store. */
 function hashesEverWritten(store: Store): Map<string, string[]> {
   const hashes = new Map<string, string[]>();
   for (const [, hash] of store.pages.hashes.everyEntry()) {

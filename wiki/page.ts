@@ -6,6 +6,8 @@ export interface Citation {
   startLine: number;
   endLine: number;
   quote: string;
+  /** The page, slide or sheet, in a format that has them. */
+  place?: string;
 }
 
 export interface Claim {
@@ -47,7 +49,7 @@ export interface Page {
   author: string;
   language: Language;
   /** The area that it is part of. */
-  parent: { page: string; label: string } | undefined;
+  parent?: { page: string; label: string } | undefined;
   /** The opening paragraphs. A page without any opens with its description. */
   lead: Claim[];
   sections: Section[];

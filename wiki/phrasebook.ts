@@ -13,6 +13,7 @@ export interface Phrasebook {
   areas: string;
   topics: string;
   mainTopics: string;
+  mostUsed: string;
   sources: string;
   keySources: string;
   topLevel: string;
@@ -50,6 +51,7 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     areas: "Areas",
     topics: "Topics",
     mainTopics: "Main topics",
+    mostUsed: "Most used",
     sources: "Sources",
     keySources: "Key sources",
     topLevel: "Top-level files",
@@ -81,6 +83,7 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     suggested: "补充",
     areas: "分区",
     topics: "主题",
+    mostUsed: "最常用",
     mainTopics: "主要主题",
     sources: "来源",
     keySources: "主要来源",

@@ -6,8 +6,8 @@ import { PHRASEBOOKS, type Phrasebook } from "./phrasebook.js";
 export function renderPage(page: Page): string {
   const words = PHRASEBOOKS[page.language];
   const places: string[] = [];
-  const footnoteMark = ({ source, startLine, endLine }: Citation): string => {
-    const place = `${codeSpan(source)} ${words.lines(startLine, endLine)}`;
+  const footnoteMark = ({ source, startLine, endLine, place: within }: Citation): string => {
+    const place = `${codeSpan(source)} ${words.lines(startLine, endLine)}${within ? ` (${escapeText(within)})` : ""}`;
     if (!places.includes(place)) places.push(place);
     return `[^${places.indexOf(place) + 1}]`;
   };

@@ -27,6 +27,18 @@ const settingsSchema = z.strictObject({
   exclude: z.array(z.string().min(1)).default([]),
   maxSizePercent: z.number().positive().default(25),
   maxPages: z.int().min(4).optional(),
+  keepVersions: z.int().min(1).optional(),
+  limits: z
+    .partialRecord(z.enum(["fileMb", "expandedMb", "nesting", "secondsPerFile"]), z.number().positive())
+    .optional(),
+  recordFields: z
+    .strictObject({ id: z.string().optional(), title: z.string().optional(), text: z.array(z.string()).optional() })
+    .optional(),
+  readSecrets: z.boolean().optional(),
+  /** File names alone. Code is run only when a command names it, never because a cloned file does. */
+  adapters: z.array(z.string()).optional(),
+  /** The files, folders and records that were purged, and are not read again. */
+  purged: z.array(z.string().min(1)).optional(),
   models: z.partialRecord(roleSchema, z.string().min(1)).optional(),
   prices: z.record(z.string(), priceSchema).optional(),
 });

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { CitationChecker } from "./citations.js";
 import type { DocumentTable } from "./document-table.js";
-import type { StoredPage } from "./page.js";
+import { type Citation, mapEntries, type Page, type StoredPage } from "./page.js";
 import type { Store } from "./store.js";
 
 export interface Source {
@@ -27,7 +27,9 @@ export class Snapshot {
   }
 
   hasSourcesUnder(fileOrFolder: string): boolean {
-    for (const _ of this.#store.sources.hashes.entries(this.version, `${fileOrFolder}/`)) return true;
+    for (const separator of ["/", "#"]) {
+      for (const _ of this.#store.sources.hashes.entries(this.version, fileOrFolder + separator)) return true;
+    }
     return this.sourceHash(fileOrFolder) !== undefined;
   }
 
@@ -70,6 +72,8 @@ export class Snapshot {
 
   /** The page with this content, if this version holds it. */
   pageByHash(hash: string): StoredPage | undefined {
+    // The index may know of a page that is newer than this reader's view of the store, or that has been pruned.
+    if (!this.#store.pages.has(hash)) return undefined;
     const page = this.#store.pages.content(hash);
     return this.#store.pages.hashes.get(page.name, this.version) === hash ? page : undefined;
   }
@@ -77,6 +81,24 @@ export class Snapshot {
   /** In order of name. */
   pages(): StoredPage[] {
     return Array.from(this.#store.pages.hashes.entries(this.version), ([, hash]) => this.#store.pages.content(hash));
+  }
+
+  /** The page with each citation's place named, whoever wrote it. */
+  withPlaces(page: Page): Page {
+    const placed = ({ source, startLine, endLine, quote }: Citation): Citation => {
+      const hash = this.sourceHash(source);
+      const place = hash && this.documents.placeAt(hash, startLine);
+      return { source, startLine, endLine, quote, ...(place && { place }) };
+    };
+    return mapEntries(page, (entry) =>
+      entry.kind === "claim" ? { ...entry, evidence: entry.evidence.map(placed) } : entry,
+    );
+  }
+
+  /** Where a source that this version lacks has gone, if its content is still here. */
+  newPathOf(id: string): string | undefined {
+    const hash = this.#store.sources.hashes.get(id, this.version - 1);
+    return hash === undefined ? undefined : this.holders(hash)[0];
   }
 
   citationChecker(): CitationChecker {

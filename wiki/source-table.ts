@@ -2,53 +2,143 @@ import type { Database, RootDatabase } from "lmdb";
 import { compareText } from "./ordering.js";
 import { tableKey, VersionedTable } from "./versioned-table.js";
 
-/** A file as it was when last read. While its metadata is the same, it need not be read again. */
+/** A file's metadata. While it stays the same, the file need not be read again. */
 export interface FileStamp {
   size: number;
   modifiedMs: number;
   changedMs: number;
 }
 
-/** What became of a file: the hash of its document, or the reason why it was skipped. */
-export type FileOutcome = { hash: string } | { reason: string };
+/** A file as it was when last read. */
+export interface LastReading extends FileStamp {
+  bytesHash: string;
+}
 
-/** Which document each path holds in each version. A move or a copy costs a row. */
+/** What became of a file or of a record in it: a document, a reason why there is none, or both when a part is missing. */
+export interface SourceOutcome {
+  id: string;
+  hash?: string;
+  reason?: string;
+}
+
+/** A file or folder that keeps its last text although it cannot be read. */
+export interface Unreadable {
+  path: string;
+  reason: string;
+  sinceMs: number;
+}
+
+/** Which document each path holds in each version. A move or a copy costs a row. Write inside a transaction. */
 export class SourceTable {
   readonly hashes: VersionedTable<string>;
   readonly skipReasons: VersionedTable<string>;
-  /** Every path that has ever held a document, for getting from a search hit to its sources. */
+  /** The ids of the records in each file that has any. */
+  readonly records: VersionedTable<string[]>;
+  readonly #unreadable: Database<Unreadable, string>;
+  /** Every path that holds a document in any version, for getting from a search hit to its sources. */
   readonly #holders: Database<string, [hash: string, key: string]>;
-  readonly #stamps: Database<[size: number, modifiedMs: number, changedMs: number], string>;
+  readonly #readings: Database<[size: number, modifiedMs: number, changedMs: number, bytesHash: string], string>;
 
   constructor(root: RootDatabase) {
     this.hashes = new VersionedTable(root, "sources");
     this.skipReasons = new VersionedTable(root, "skipped");
+    this.records = new VersionedTable(root, "records");
+    this.#unreadable = root.openDB({ name: "unreadable", encoding: "json" });
     this.#holders = root.openDB({ name: "holders", encoding: "string" });
-    this.#stamps = root.openDB({ name: "stamps", encoding: "json" });
+    this.#readings = root.openDB({ name: "readings", encoding: "json" });
   }
 
-  /** Records what became of a file, or that it is gone. Call inside a transaction. */
-  set(id: string, version: number, outcome: FileOutcome | undefined, stamp?: FileStamp): void {
-    const hash = outcome && "hash" in outcome ? outcome.hash : undefined;
-    this.hashes.set(id, version, hash);
-    this.skipReasons.set(id, version, outcome && "reason" in outcome ? outcome.reason : undefined);
-    if (hash) this.#holders.putSync([hash, tableKey(id)], id);
-    if (stamp) this.#stamps.putSync(tableKey(id), [stamp.size, stamp.modifiedMs, stamp.changedMs]);
-    else this.#stamps.removeSync(tableKey(id));
+  /** Makes `outcomes` all that a file holds. */
+  setFile(file: string, version: number, outcomes: SourceOutcome[]): void {
+    const ids = new Set(outcomes.map(({ id }) => id));
+    const gone = [file, ...(this.records.get(file, version) ?? [])].filter((id) => !ids.has(id));
+    for (const { id, hash, reason } of [...gone.map((id): SourceOutcome => ({ id })), ...outcomes]) {
+      this.hashes.set(id, version, hash);
+      this.skipReasons.set(id, version, reason);
+      if (hash) this.#holders.putSync([hash, tableKey(id)], id);
+    }
+    ids.delete(file);
+    this.records.set(file, version, ids.size > 0 ? [...ids] : undefined);
   }
 
-  isUntouched(id: string, stamp: FileStamp): boolean {
-    const [size, modifiedMs, changedMs] = this.#stamps.get(tableKey(id)) ?? [];
-    return size === stamp.size && modifiedMs === stamp.modifiedMs && changedMs === stamp.changedMs;
+  lastReading(file: string): LastReading | undefined {
+    const row = this.#readings.get(tableKey(file));
+    return row && { size: row[0], modifiedMs: row[1], changedMs: row[2], bytesHash: row[3] };
+  }
+
+  setLastReading(file: string, { size, modifiedMs, changedMs }: FileStamp, bytesHash: string): void {
+    this.#readings.putSync(tableKey(file), [size, modifiedMs, changedMs, bytesHash]);
+  }
+
+  /** The next run will read the source's file, whatever its metadata. */
+  forgetReading(id: string): void {
+    for (const file of possibleFilesOf(id)) this.#readings.removeSync(tableKey(file));
+  }
+
+  forgetAllReadings(): void {
+    this.#readings.clearSync();
+  }
+
+  unreadable(): Unreadable[] {
+    return Array.from(this.#unreadable.getRange(), ({ value }) => value);
+  }
+
+  unreadableSince(path: string): number | undefined {
+    return this.#unreadable.get(tableKey(path))?.sinceMs;
+  }
+
+  setUnreadable(entry: Unreadable): void {
+    this.#unreadable.putSync(tableKey(entry.path), entry);
+  }
+
+  setReadable(path: string): void {
+    this.#unreadable.removeSync(tableKey(path));
+  }
+
+  /** The file that a source is, or is a record of. */
+  fileOf(id: string, version: number): string {
+    return possibleFilesOf(id).find((file) => this.records.get(file, version) !== undefined) ?? id;
   }
 
   /** The sources that hold a document in `version`, shortest path first. */
   holders(hash: string, version: number): string[] {
+    return this.everHolding(hash)
+      .filter((id) => this.hashes.get(id, version) === hash)
+      .sort((a, b) => a.length - b.length || compareText(a, b));
+  }
+
+  everHolding(hash: string): string[] {
     const ids: string[] = [];
     for (const { key, value: id } of this.#holders.getRange({ start: [hash] })) {
       if (key[0] !== hash) break;
-      if (this.hashes.get(id, version) === hash) ids.push(id);
+      ids.push(id);
     }
-    return ids.sort((a, b) => a.length - b.length || compareText(a, b));
+    return ids;
   }
+
+  /** Forgets the holders that no version has any more, and returns the documents that are still held. */
+  sweepHolders(): Set<string> {
+    const held = new Set<string>();
+    const former: [string, string][] = [];
+    for (const { key, value: id } of this.#holders.getRange()) {
+      if (this.hashes.pastValues(id).includes(key[0])) held.add(key[0]);
+      else former.push(key);
+    }
+    for (const key of former) this.#holders.removeSync(key);
+    return held;
+  }
+}
+
+export function isSameStamp(a: FileStamp | undefined, b: FileStamp): boolean {
+  return a?.size === b.size && a.modifiedMs === b.modifiedMs && a.changedMs === b.changedMs;
+}
+
+/** Whether a source is `path`, lies in that folder, or is a record of that file. */
+export function isAtOrUnder(id: string, path: string): boolean {
+  return id.startsWith(path) && (id.length === path.length || id[path.length] === "/" || id[path.length] === "#");
+}
+
+/** A file's own name may hold a `#` too. */
+function possibleFilesOf(id: string): string[] {
+  return [...Array.from(id.matchAll(/(?<=.)#/g), ({ index }) => id.slice(0, index)), id];
 }

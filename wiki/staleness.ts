@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import { isDocumentOf } from "./content-hash.js";
+import { systemPath } from "../corpus-adapters/scan/raw-names.js";
+import { contentHash } from "./content-hash.js";
 import type { Source } from "./snapshot.js";
+import { isSameStamp } from "./source-table.js";
 import type { Store } from "./store.js";
 
 /**
@@ -9,25 +11,27 @@ import type { Store } from "./store.js";
  * as it is for a wiki that was copied to another machine, nothing is known and nothing is called stale.
  */
 export function isStale(store: Store, version: number, { id, hash }: Source): boolean {
-  const root = store.roots().find(({ name }) => name === undefined || id.startsWith(`${name}/`));
+  const root = store.fact("roots")?.find(({ name }) => name === undefined || id.startsWith(`${name}/`));
   const rootPath = root && path.resolve(store.wikiFolder, root.path);
   const rootStats = rootPath === undefined ? undefined : statIfReachable(rootPath);
   if (!root || !rootPath || !rootStats) return false;
 
-  const file = rootStats.isDirectory() ? path.join(rootPath, id.slice(root.name ? root.name.length + 1 : 0)) : rootPath;
+  const fileId = store.sources.fileOf(id, version);
+  const inRoot = fileId.slice(root.name ? root.name.length + 1 : 0);
+  const file = systemPath(rootStats.isDirectory() ? path.join(rootPath, inRoot) : rootPath);
   const stats = statIfReachable(file);
-  if (!stats?.isFile()) return true;
-  // The stamp is of the last reading, which a build under way may have made for the next version.
-  const stamp = { size: stats.size, modifiedMs: stats.mtimeMs, changedMs: stats.ctimeMs };
-  if (store.sources.isUntouched(id, stamp)) return store.sources.hashes.get(id, version + 1) !== hash;
+  const last = store.sources.lastReading(fileId);
+  // The last reading may have been made for a later version.
+  if (!stats?.isFile() || !last || store.sources.hashes.get(id, Number.POSITIVE_INFINITY) !== hash) return true;
+  if (isSameStamp(last, { size: stats.size, modifiedMs: stats.mtimeMs, changedMs: stats.ctimeMs })) return false;
   try {
-    return !isDocumentOf(hash, fs.readFileSync(file));
+    return contentHash(fs.readFileSync(file)) !== last.bytesHash;
   } catch {
     return true;
   }
 }
 
-function statIfReachable(file: string): fs.Stats | undefined {
+function statIfReachable(file: fs.PathLike): fs.Stats | undefined {
   try {
     return fs.statSync(file);
   } catch {

@@ -5,23 +5,35 @@ import { Ledger } from "../coordination-log/ledger.js";
 import { CoordinationLog } from "../coordination-log/log.js";
 import { DocumentTable } from "./document-table.js";
 import { DreamwikiError } from "./errors.js";
-import { assertKnownFormat, assertOpenable, LOCK_FILE, readFile, recordStoreSize, storeFile } from "./layout.js";
+import {
+  assertKnownFormat,
+  assertOpenable,
+  LOCK_FILE,
+  readFile,
+  removeLeftovers,
+  storeFile,
+  temporaryFile,
+} from "./layout.js";
 import { PageTable } from "./page-table.js";
 import type { Settings } from "./settings.js";
 import { SourceTable } from "./source-table.js";
 import { TaskTable } from "./task-table.js";
+import { VersionTable } from "./version-table.js";
+import type { VersionedTable } from "./versioned-table.js";
 
-/** What is known about a published version without reading its rows. */
-export interface VersionRecord {
-  version: number;
-  publishedAt: string;
-  /** A hash of the settings that shaped its pages. */
-  settings: string;
-  sources: number;
-  pages: number;
-  textBytes: number;
-  wikiBytes: number;
-  isCutForSpace: boolean;
+/** Single values that belong to no version. */
+export interface Facts {
+  /** Where the last run found the corpus. */
+  roots: Settings["roots"];
+  /** How many files it found in each root, by the root's name. */
+  fileCounts: Record<string, number>;
+  /** A hash of the options with which files were last read. */
+  readingOptions: string;
+  /** How far each index had come when the store last relied on it. */
+  sourceIndexMark: number;
+  pageIndexMark: number;
+  /** How much each page has been used, with older use counting for less. */
+  pageUse: [page: string, count: number][];
 }
 
 const LMDB_OPTIONS = {
@@ -34,6 +46,8 @@ const LMDB_OPTIONS = {
   maxFreeSpaceToLoad: 3000,
 };
 const MIN_MAP_BYTES = 2 ** 24;
+const RAW = { encoding: "binary", keyEncoding: "binary" } as const;
+const ROWS_PER_COPY = 20_000;
 
 /** Everything that a wiki keeps apart from its search index: one LMDB environment, so one transaction spans it. */
 export class Store {
@@ -44,9 +58,9 @@ export class Store {
   readonly documents: DocumentTable;
   readonly sources: SourceTable;
   readonly pages: PageTable;
+  readonly versions: VersionTable;
   readonly #root: RootDatabase;
-  readonly #meta: Database<Settings["roots"], "roots">;
-  readonly #versions: Database<VersionRecord, number>;
+  readonly #facts: Database<Facts[keyof Facts], keyof Facts>;
 
   /**
    * Opens the store of a wiki whose folder has been prepared, creating it if need be.
@@ -63,9 +77,9 @@ export class Store {
       path: storeFile(wikiFolder),
       mapSize: Math.max(MIN_MAP_BYTES, expectedBytes),
     });
-    this.#versions = this.#root.openDB({ name: "versions", encoding: "json" });
-    this.#meta = this.#root.openDB({ name: "meta", encoding: "json" });
+    this.#facts = this.#root.openDB({ name: "facts", encoding: "json" });
     this.log = new CoordinationLog(this.#root);
+    this.versions = new VersionTable(this.#root, this.log);
     this.leases = new Leases(this.#root, this.log);
     this.ledger = new Ledger(this.#root, this.log);
     this.tasks = new TaskTable(this.#root);
@@ -85,37 +99,69 @@ export class Store {
     if (fs.existsSync(storeFile(wikiFolder))) return;
     if (readFile(wikiFolder, LOCK_FILE) !== undefined) {
       throw new DreamwikiError(
-        `${wikiFolder} has pages but no store, as in a git clone; run "dreamwiki build CORPUS" to make it`,
+        `${wikiFolder} has pages but no store, as in a git clone; run "dreamwiki refresh" to make it`,
       );
     }
     throw new DreamwikiError(`no wiki has been built in ${wikiFolder}; run "dreamwiki build CORPUS", or pass --wiki`);
   }
 
-  /** The newest published version, including one that another process has just published. */
-  latestVersion(): VersionRecord | undefined {
-    this.#root.resetReadTxn();
-    for (const { value } of this.#versions.getRange({ reverse: true, limit: 1 })) return value;
-    return undefined;
+  /** All that a version consists of. */
+  versionedTables(): VersionedTable<unknown>[] {
+    const { sources, pages } = this;
+    return [
+      sources.hashes,
+      sources.skipReasons,
+      sources.records,
+      pages.hashes,
+      pages.assignments,
+      pages.mergedInto,
+      pages.favourites,
+    ];
   }
 
-  /** The one step that makes a draft version live: readers see all of it, or all of the one before. */
-  publish(actor: string, record: VersionRecord): void {
-    const { version } = record;
-    this.log.append(actor, { type: "version-published", version }, () => this.#versions.putSync(version, record));
-    recordStoreSize(this.wikiFolder);
-  }
-
-  /** Where the last run found the corpus. */
-  roots(): Settings["roots"] {
-    return this.#meta.get("roots") ?? [];
+  fact<Name extends keyof Facts>(name: Name): Facts[Name] | undefined {
+    return this.#facts.get(name) as Facts[Name] | undefined;
   }
 
   /** Call inside a transaction. */
-  setRoots(roots: Settings["roots"]): void {
-    this.#meta.putSync("roots", roots);
+  setFact<Name extends keyof Facts>(name: Name, value: Facts[Name]): void {
+    this.#facts.putSync(name, value);
+  }
+
+  /**
+   * Moves the store to a new file that holds what is in use and nothing else, and closes it. LMDB leaves what
+   * was deleted in its free pages, and never gives them back. The caller holds the run lock.
+   */
+  async compactAndClose(): Promise<void> {
+    const temporary = temporaryFile(this.wikiFolder);
+    removeLeftovers(this.wikiFolder);
+    const copy = open({ ...LMDB_OPTIONS, path: temporary, noSubdir: true });
+    const names = [...this.#root.getKeys()].map(String);
+    const tables = names.map((name) => [this.#root.openDB({ ...RAW, name }), copy.openDB({ ...RAW, name })] as const);
+    try {
+      // Within a transaction, so that no other process adds what the copy would lack.
+      this.log.atomically(() => {
+        for (const [from, to] of tables) copyTable(from, to);
+        fs.renameSync(temporary, storeFile(this.wikiFolder, 1));
+      });
+    } finally {
+      await Promise.all([copy.close(), this.close()]);
+      removeLeftovers(this.wikiFolder);
+    }
   }
 
   close(): Promise<void> {
     return this.#root.close();
+  }
+}
+
+function copyTable(from: Database<Buffer>, to: Database<Buffer>): void {
+  const rows = from.getRange()[Symbol.iterator]();
+  for (let row = rows.next(); !row.done; ) {
+    to.transactionSync(() => {
+      for (let count = 0; !row.done && count < ROWS_PER_COPY; count++, row = rows.next()) {
+        to.putSync(row.value.key, row.value.value, { append: true });
+      }
+    });
   }
 }

@@ -79,6 +79,20 @@ export class TaskTable {
     }
   }
 
+  /** The wiki's tasks that are over, one way or the other. Questions are not the wiki's. */
+  *settled(): Generator<[id: string, state: TaskState]> {
+    for (const { key, value } of this.#states.getRange()) {
+      if (value.state === "failed" || (value.state !== "waiting" && value.result.kind !== "answer")) yield [key, value];
+    }
+  }
+
+  /** Deletes the waiting tasks, conversations and results that `isUnwanted`, given each as JSON. */
+  removeMentioning(isUnwanted: (json: string) => boolean): void {
+    for (const table of [this.#waiting, this.#states, this.conversations] as Database<unknown, string>[]) {
+      for (const { key, value } of [...table.getRange()]) if (isUnwanted(JSON.stringify(value))) table.removeSync(key);
+    }
+  }
+
   /** Makes `tasks`, in this order, the queue for outside agents. */
   setQueue(tasks: AgentTask[]): void {
     for (const id of [...this.#waiting.getKeys()]) this.#waiting.removeSync(id);

@@ -31,9 +31,7 @@ export class VersionedTable<Value> {
     const stored = this.#history(id);
     const history = stored.filter(([from]) => from < version);
     if (!isDeepStrictEqual(valueAt(history, version), value)) history.push([version, value ?? null]);
-    if (isDeepStrictEqual(history, stored)) return;
-    if (history.length > 0) this.#rows.putSync(tableKey(id), [id, history]);
-    else this.#rows.removeSync(tableKey(id));
+    if (!isDeepStrictEqual(history, stored)) this.#store(id, history);
   }
 
   /** In order of id; with a `prefix`, only the ids that start with it. */
@@ -46,19 +44,48 @@ export class VersionedTable<Value> {
     }
   }
 
-  /** The rows in which `version` differs from the one before it. */
-  *changes(version: number): Generator<RowChange<Value>> {
+  /** The rows in which `version` differs from `since`. */
+  *changes(version: number, since: number = version - 1): Generator<RowChange<Value>> {
     for (const { value: row } of this.#rows.getRange()) {
       const [id, history] = row;
-      if (history.some(([from]) => from === version)) {
-        yield { id, before: valueAt(history, version - 1), after: valueAt(history, version) };
-      }
+      const [before, after] = [valueAt(history, since), valueAt(history, version)];
+      if (before !== after && !isDeepStrictEqual(before, after)) yield { id, before, after };
     }
   }
 
   hasChanges(version: number): boolean {
     for (const _ of this.changes(version)) return true;
     return false;
+  }
+
+  /** Each value that the row has held in the versions still kept, oldest first. */
+  pastValues(id: string): Value[] {
+    return this.#history(id).flatMap(([, value]) => (value === null ? [] : [value]));
+  }
+
+  /** Makes `version` equal to `model`, and returns the rows that this changed. Call inside a transaction. */
+  copy(model: number, version: number): string[] {
+    const changes = [...this.changes(model, version)];
+    for (const { id, after } of changes) this.set(id, version, after);
+    return changes.map(({ id }) => id);
+  }
+
+  /** Drops the values that no version in `kept` holds. Call inside a transaction. */
+  keepOnly(kept: number[]): void {
+    const trimmed: [string, History<Value>][] = [];
+    for (const { value: row } of this.#rows.getRange()) {
+      const [id, history] = row;
+      const isNeeded = ([from]: History<Value>[number], position: number): boolean =>
+        kept.some((version) => from <= version && version < (history[position + 1]?.[0] ?? Number.POSITIVE_INFINITY));
+      const needed = withoutRepeats(history.filter(isNeeded));
+      if (needed.length < history.length) trimmed.push([id, needed]);
+    }
+    for (const [id, history] of trimmed) this.#store(id, history);
+  }
+
+  /** Changes the past, as only a purge may: the row becomes `valueIn` each of `versions`. Call inside a transaction. */
+  rewrite(id: string, versions: number[], valueIn: (version: number) => Value | undefined): void {
+    this.#store(id, withoutRepeats(versions.map((version) => [version, valueIn(version) ?? null])));
   }
 
   /** Every value that any version has held. */
@@ -68,9 +95,18 @@ export class VersionedTable<Value> {
     }
   }
 
+  #store(id: string, history: History<Value>): void {
+    if (history.length > 0) this.#rows.putSync(tableKey(id), [id, history]);
+    else this.#rows.removeSync(tableKey(id));
+  }
+
   #history(id: string): History<Value> {
     return this.#rows.get(tableKey(id))?.[1] ?? [];
   }
+}
+
+function withoutRepeats<Value>(history: History<Value>): History<Value> {
+  return history.filter(([, value], position) => !isDeepStrictEqual(value, history[position - 1]?.[1] ?? null));
 }
 
 function valueAt<Value>(history: History<Value>, version: number): Value | undefined {

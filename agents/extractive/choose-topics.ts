@@ -23,6 +23,7 @@ const SHORTLIST_FACTOR = 3;
 const MIN_SHORTLIST = 400;
 /** A small corpus gets this many topics even if each rests on one source. */
 const FEW_TOPICS = 8;
+const INCUMBENT_FAVOUR = 1.15;
 
 /** The best `count` candidates: those with a clear home, that many other sources speak of. */
 export function chooseTopics(candidates: Candidate[], count: number, context: TopicContext): Topic[] {
@@ -30,15 +31,21 @@ export function chooseTopics(candidates: Candidate[], count: number, context: To
     0,
     Math.max(SHORTLIST_FACTOR * count, Math.min(MIN_SHORTLIST, 8 * count)),
   );
-  const topics = bestFirst(
+  // The favour decides who gets in, but not the order, so planning twice from the same sources gives the same plan.
+  const assessed = bestFirst(
     shortlist.map((candidate) => assess(candidate, context)),
     ({ score }) => score,
+  );
+  const topics = bestFirst(
+    assessed,
+    ({ score, identity }) => score * (context.wasTopic(identity) ? INCUMBENT_FAVOUR : 1),
   );
   const joined = topics.filter(({ witnesses }) => witnesses.length > 0);
   const solitary = topics.filter(({ witnesses, home }) => witnesses.length === 0 && home?.subject.role !== "term");
   const solitaryPlaces = joined.length < 3 ? FEW_TOPICS : Math.min(joined.length, count) / 4;
   const admitted = new Set([...joined, ...solitary.slice(0, solitaryPlaces)]);
-  return topics.filter((topic) => admitted.has(topic)).slice(0, count);
+  const chosen = new Set(topics.filter((topic) => admitted.has(topic)).slice(0, count));
+  return assessed.filter((topic) => chosen.has(topic));
 }
 
 export function assess(candidate: Candidate, context: TopicContext): Topic {
@@ -51,7 +58,7 @@ export function assess(candidate: Candidate, context: TopicContext): Topic {
   return {
     ...candidate,
     identity,
-    score: scoreOf(candidate, support) * (context.wasTopic(identity) ? 1.15 : 1),
+    score: scoreOf(candidate, support),
     witnesses: bestFirst(support, promise).map(([source]) => source),
   };
 }

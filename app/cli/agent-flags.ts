@@ -12,6 +12,7 @@ export interface AgentFlags {
   batchApi?: true;
   dryRun?: true;
   threads?: number;
+  promote?: boolean;
 }
 
 export function addAgentFlags(command: Command, agents: AgentFlags["agent"][]): Command {
@@ -36,6 +37,7 @@ export function addRunFlags(command: Command): Command {
   return addAgentFlags(command, ["extractive", "claude", "external"])
     .option("--batch-api", "use Message Batches: half the price, and hours rather than minutes")
     .option("--dry-run", "estimate what Claude agents would cost; send and publish nothing")
+    .option("--no-promote", "leave the new version for review; readers keep the live one")
     .option("--threads <n>", "worker threads (default: one for each core, up to 8)", wholeNumber(1, 256));
 }
 

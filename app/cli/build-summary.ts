@@ -5,6 +5,8 @@ import { agentsSummary } from "./agent-summary.js";
 import { DEFAULT_WIKI } from "./options.js";
 import { formatBytes, formatDuration } from "./terminal.js";
 
+const MAX_NAMES = 8;
+
 /** What a build did, and what to try next. `topic` is a page worth a first look. */
 export function buildSummary(
   report: BuildReport,
@@ -13,7 +15,7 @@ export function buildSummary(
   topic?: { name: string; title: string },
 ): string {
   const { version, sources, pages, size, agents } = report;
-  const { added, changed, removed, unchanged, skipped, ignored } = sources;
+  const { added, changed, moved, removed, unchanged, skipped, ignored } = sources;
   const listed = (counts: Record<string, number>): string =>
     Object.entries(counts)
       .filter(([, count]) => count > 0)
@@ -21,22 +23,43 @@ export function buildSummary(
       .join(", ");
   const isUnchanged = added + changed + removed + pages.written + pages.removed === 0;
   const command = (words: string): string => suggestedCommand(words, wiki);
+  const isFirst = report.changes.added.length === pages.total;
 
-  const lines = [
+  const summary = [
     isUnchanged ? `Version ${version} is up to date.` : `Published version ${version} in ${formatDuration(seconds)}.`,
-    `  Sources: ${listed({ added, changed, removed, unchanged, skipped, ignored })} (${formatBytes(size.textBytes)} of text)`,
+    `  Sources: ${listed({ added: added - moved, changed, moved, removed: removed - moved, unchanged, skipped, ignored })} (${formatBytes(size.textBytes)} of text)`,
     `  Pages:   ${listed({ "in all": pages.total, written: pages.written, removed: pages.removed })} (${formatBytes(size.wikiBytes)})`,
-    size.pagesShortened > 0 && `  Shortened to fit: ${counted(size.pagesShortened, "page")}`,
+    ...(isFirst ? [] : namedChanges(report.changes)),
+    size.pagesShortened > 0 && !isUnchanged && `  Shortened to fit: ${counted(size.pagesShortened, "page")}`,
     size.isCutForSpace && "  The size limit capped the number of pages; --max-size raises it.",
     ...(agents ? agentsSummary(agents, report.spentUsd) : []),
+  ];
+  const review = [
+    "",
+    "It awaits review, and readers do not see it yet:",
+    command(isFirst ? `read index --at ${version}` : "diff"),
+    command(`promote ${version}`),
+  ];
+  const firstLook = [
     "",
     `Open ${path.join(wiki, "index.md")}, or the whole folder in Obsidian. Then try:`,
-    (agents?.queued ?? 0) > 0 && `${command("task next")}   # give this to your coding agent`,
     command(`search ${quoted(topic?.title ?? "any question")}`),
     command(`read ${topic?.name ?? "index"}`),
     skipped > 0 && `${command("status")}   # why files were skipped`,
   ];
-  return lines.filter((line) => line !== false).join("\n");
+  const update = isUnchanged || version === 1 ? [] : [`${command("diff")}   # each claim that changed, and why`];
+  const next = report.isLive ? (isFirst ? firstLook : update) : review;
+  const outside = (agents?.queued ?? 0) > 0 && `${command("task next")}   # give this to your coding agent`;
+  return [...summary, ...next, outside].filter((line) => line !== false).join("\n");
+}
+
+function namedChanges({ added, changed, removed }: BuildReport["changes"]): string[] {
+  return Object.entries({ New: added, Changed: changed, Removed: removed })
+    .filter(([, names]) => names.length > 0)
+    .map(([label, names]) => {
+      const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : "";
+      return `  ${`${label}:`.padEnd(9)}${names.slice(0, MAX_NAMES).join(", ")}${more}`;
+    });
 }
 
 /** An indented line that can be pasted into a shell. */

@@ -2,7 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { PACKAGE_VERSION } from "../package-version.js";
 import { addAskCommand } from "./commands/ask.js";
-import { addBuildCommand } from "./commands/build.js";
+import { addBuildCommands } from "./commands/build.js";
 import { addCheckCommand } from "./commands/check.js";
 import { addDreamCommand } from "./commands/dream.js";
 import { addEvalCommand } from "./commands/eval.js";
@@ -15,6 +15,7 @@ import { addSearchCommand } from "./commands/search.js";
 import { addServeCommand } from "./commands/serve.js";
 import { addStatusCommand } from "./commands/status.js";
 import { addTaskCommand } from "./commands/task.js";
+import { addVersionCommands } from "./commands/versions.js";
 import { EXIT, printError, warn } from "./terminal.js";
 
 const program = new Command("dreamwiki")
@@ -27,7 +28,7 @@ const program = new Command("dreamwiki")
     "\nExit codes: 0 done, 1 failed or damage found, 2 wrong usage, 3 stopped early and resumable.",
   );
 
-addBuildCommand(program);
+addBuildCommands(program);
 addDreamCommand(program);
 addSearchCommand(program);
 addAskCommand(program);
@@ -35,6 +36,7 @@ addReadCommand(program);
 addStatusCommand(program);
 addLogCommand(program);
 addCheckCommand(program);
+addVersionCommands(program);
 addExportCommand(program);
 addEvalCommand(program);
 addTaskCommand(program);

@@ -6,6 +6,7 @@ export const DEFAULT_WIKI = "wiki-out";
 export interface CommonOptions {
   wiki: string;
   json?: true;
+  at?: number;
 }
 
 /** Adds a command with the options that every command takes. */
@@ -17,13 +18,24 @@ export function addCommand(program: Command, name: string, description: string):
     .option("--json", "print JSON");
 }
 
-export async function withWiki(
-  { wiki: folder }: CommonOptions,
-  use: (wiki: Wiki) => void | Promise<void>,
-): Promise<void> {
-  const wiki = openWiki(folder);
+/** Adds a command that reads one version. */
+export function addReadingCommand(program: Command, name: string, description: string): Command {
+  return addCommand(program, name, description).option(
+    "--at <version>",
+    "this version rather than the live one",
+    wholeNumber(1),
+  );
+}
+
+/** `recordsUse` is for someone who is looking a thing up, and not for a score or a summary. */
+export async function withWiki<Result>(
+  { wiki: folder, at }: CommonOptions,
+  use: (wiki: Wiki) => Result | Promise<Result>,
+  recordsUse = false,
+): Promise<Result> {
+  const wiki = openWiki(folder, { version: at, recordsUse });
   try {
-    await use(wiki);
+    return await use(wiki);
   } finally {
     await wiki.close();
   }

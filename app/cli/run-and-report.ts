@@ -8,7 +8,7 @@ import { estimateSummary, reportTrouble } from "./agent-summary.js";
 import { buildSummary } from "./build-summary.js";
 import { interruptible } from "./interruptible.js";
 import { type CommonOptions, withWiki } from "./options.js";
-import { print, printJson, warn } from "./terminal.js";
+import { print, printJson, warn, warnOfEdits } from "./terminal.js";
 
 /** What `build` and `dream` share: from their flags to a run, and from its result to output and an exit code. */
 export async function runAndReport(
@@ -16,10 +16,10 @@ export async function runAndReport(
   command: Command,
   run: (options: RunOptions) => Promise<BuildReport | Estimate>,
 ): Promise<void> {
-  const { wiki, threads } = flags;
+  const { wiki, threads, promote } = flags;
   const claude = claudeOptionsFrom(flags, command);
   const agent = claude ? { claude } : flags.agent === "external" ? "external" : "extractive";
-  const result = await interruptible((controls) => run({ wiki, threads, agent, ...controls }));
+  const result = await interruptible((controls) => run({ wiki, threads, promote, agent, ...controls }));
   if (!result) return;
   if (flags.json) printJson(result);
   else if ("work" in result) print(estimateSummary(result));
@@ -27,14 +27,12 @@ export async function runAndReport(
   if ("work" in result) return;
 
   for (const warning of result.warnings) warn(warning);
-  for (const file of result.editedFiles) {
-    warn(`${file} was edited by hand and has been left as it is. Delete it and build again to get the generated page.`);
-  }
+  warnOfEdits(result.editedFiles);
   if (result.agents) reportTrouble(result.agents);
 }
 
 function printSummary(report: BuildReport, options: CommonOptions): Promise<void> {
-  return withWiki(options, (wiki) => {
+  return withWiki({ ...options, at: report.version }, (wiki) => {
     const topic = wiki.links(`[[${INDEX_PAGE}]]`).linksTo.find(({ type }) => type === "topic");
     print(buildSummary(report, options.wiki, process.uptime(), topic));
   });

@@ -24,6 +24,11 @@ export function warn(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
+export function warnOfEdits(files: string[]): void {
+  for (const file of files)
+    warn(`${file} was edited by hand and has been left as it is. Delete it and refresh to get the generated page.`);
+}
+
 /** What the user can act on gets one line, as do the system's own errors. Only a bug gets its stack. */
 export function printError(error: unknown): void {
   if (!(error instanceof Error)) warn(`dreamwiki: ${error}`);

@@ -31,7 +31,7 @@ export function scanTopLevel(text: string, language: Language): TopLevel {
 }
 
 const SPACE = 0x20;
-const VALUE_DECLARATION = /(?:export |pub )?(?:const|let|var|static|function|async|fn|def) (?![^\n]{0,200}require\()/y;
+const VALUE_DECLARATION = /(?:export |pub )?(?:const|let|var|static|function|async|fn) (?![^\n]{0,200}require\()/y;
 const DOCSTRING_OPENER = /[ \t]*[rRuU]?("""|''')/y;
 /** The rest of a signature, up to the colon that ends a line, and any blank line under it. */
 const SIGNATURE_END = /[\s\S]{0,2000}?:[ \t]*(?:#.*)?\n\n?/y;

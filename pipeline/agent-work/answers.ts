@@ -1,7 +1,7 @@
 import path from "node:path";
 import { modelsFor } from "../../agents/claude/models.js";
 import { questionPrompt } from "../../agents/roles/prompts.js";
-import { Indexes } from "../../search/passage-index.js";
+import { Indexes } from "../../search/indexes.js";
 import type { SearchMode } from "../../search/search-types.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { uniqueBy } from "../../wiki/ordering.js";
@@ -40,7 +40,7 @@ export async function answerQuestions(
   const indexes = new Indexes(wikiFolder);
   const executor = threadsFor(options);
   try {
-    const version = store.latestVersion()?.version;
+    const version = store.versions.live()?.version;
     if (!version) throw new DreamwikiError(`the first build of ${wikiFolder} has not finished`);
     const tasks = questions.map(({ question, mode }): AgentTask => {
       const id = taskId("answer", question, mode, version, models.answerer.name);

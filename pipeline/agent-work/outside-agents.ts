@@ -59,7 +59,7 @@ export function takeNextTask(store: Store, kind?: TaskKind): Assigned | undefine
 export function submitTask(store: Store, ticket: string, input: unknown): SubmitOutcome {
   const [, id, token] = /^([\da-f]{12})-(\d+)$/.exec(ticket) ?? [];
   if (!id) throw new DreamwikiError(`"${ticket.slice(0, 60)}" is not a ticket; give the one that came with the task`);
-  const snapshot = new Snapshot(store, store.latestVersion()?.version ?? 0);
+  const snapshot = new Snapshot(store, store.versions.newest()?.version ?? 0);
   const task = store.tasks.queue().find((waiting) => waiting.id === id);
   if (!task) return { status: "lease-lost" };
   return submit(

@@ -16,5 +16,7 @@ export interface Dream {
   settings: Settings;
   /** The pages that the log shows as written, changed, removed or suggested to since this pass last ran. */
   touched: Set<string>;
+  /** Whether there has been a new plan since then, as there is whenever sources have changed. */
+  isReplanned: boolean;
   editor: PageEditor;
 }

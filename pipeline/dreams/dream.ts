@@ -9,9 +9,11 @@ import { dedup } from "./dedup.js";
 import type { DreamPass } from "./dream-pass.js";
 import { frontPages } from "./front-pages.js";
 import { linkRepair } from "./link-repair.js";
+import { prune } from "./prune.js";
 import { suggestions } from "./suggestions.js";
+import { verify } from "./verify.js";
 
-const PASSES: DreamPass[] = [suggestions, dedup, linkRepair, frontPages];
+const PASSES: DreamPass[] = [verify, suggestions, dedup, prune, linkRepair, frontPages];
 
 /** One pass can make work for an earlier one, as a commissioned page does for dedup. */
 const MAX_ROUNDS = 3;
@@ -34,10 +36,11 @@ async function runPass(pass: DreamPass, run: Run, plan: Plan, settings: Settings
   const actor = `dream:${pass.name}`;
   const news = [...log.entries(log.cursor(actor))];
   const touched = new Set(news.filter((entry) => entry.actor !== actor).flatMap(pagesTouchedBy));
-  if (touched.size === 0 && !news.some(({ type }) => type === "plan-made")) return;
+  const isReplanned = news.some(({ type }) => type === "plan-made");
+  if (touched.size === 0 && !isReplanned) return;
 
   const editor = new PageEditor(run, actor);
-  await pass.run({ run, plan, settings, touched, editor });
+  await pass.run({ run, plan, settings, touched, isReplanned, editor });
   log.advanceCursor(actor, news.at(-1)?.seq ?? 0, { type: "dream-finished", changes: editor.changes });
 }
 

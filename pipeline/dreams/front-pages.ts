@@ -59,11 +59,13 @@ export const frontPages: DreamPass = {
       (topics) => frontPage(INDEX_PAGE, description, listing(topics)),
     );
     const further: PagePointer = { kind: "page", page: INDEX_PAGE, label: INDEX_PAGE, note: words.fullIndex };
+    const favourites = favouritesOf(dream);
     const memory = largestThatFits(
       topicCount,
       { ...MEMORY_LIMITS, bytes: Math.min(MEMORY_LIMITS.bytes, bytes) },
       (topics) =>
         frontPage(MEMORY_PAGE, `${description} ${words.agentAdvice}`, [
+          ...(favourites.length > 0 ? [{ heading: words.mostUsed, entries: favourites }] : []),
           ...listing(topics),
           { heading: words.goingFurther, entries: [further] },
         ]),
@@ -88,6 +90,16 @@ function regionsOf({ run, plan }: Dream): Region[] {
   }));
 }
 
+function favouritesOf({ run: { store, draft } }: Dream): PagePointer[] {
+  return bestFirst(store.pages.favourites.entries(draft.version), ([, rank]) => -rank)
+    .flatMap(([name]) => draft.page(name) ?? [])
+    .map(topicPointer);
+}
+
+function topicPointer({ name, title, description }: Page): PagePointer {
+  return { kind: "page", page: name, label: title, note: shortened(description, MAX_NOTE_LENGTH) };
+}
+
 function areaPointer({ area, innerAreas }: Region): PagePointer {
   const within = innerAreas.slice(0, 5).map(({ title }) => title);
   const note =
@@ -108,16 +120,7 @@ function topicSections(regions: Region[], count: number, soleHeading: string): S
   return regions
     .map(({ area, topics }) => ({
       heading: regions.length > 1 ? area.title : soleHeading,
-      entries: topics
-        .filter((topic) => shown.has(topic))
-        .map(
-          ({ name, title, description }): PagePointer => ({
-            kind: "page",
-            page: name,
-            label: title,
-            note: shortened(description, MAX_NOTE_LENGTH),
-          }),
-        ),
+      entries: topics.filter((topic) => shown.has(topic)).map(topicPointer),
     }))
     .filter(({ entries }) => entries.length > 0);
 }

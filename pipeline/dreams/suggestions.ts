@@ -1,6 +1,6 @@
 import { valueHash } from "../../wiki/content-hash.js";
 import { compareText, uniqueBy } from "../../wiki/ordering.js";
-import { addEntries, type Claim, claimsOf, mapEntries } from "../../wiki/page.js";
+import { addEntries, type Claim, claimsOf } from "../../wiki/page.js";
 import { PHRASEBOOKS } from "../../wiki/phrasebook.js";
 import type { DreamPass } from "./dream-pass.js";
 
@@ -9,13 +9,9 @@ export const suggestions: DreamPass = {
   name: "suggestions",
   run({ run: { store, draft }, editor }) {
     for (const [name, suggested] of store.pages.suggestions()) {
-      const current = draft.page(store.pages.survivorOf(name, draft.version));
-      if (!current) continue;
-      // A suggestion's source is not in the page's brief, so a change to it is noticed only here.
+      const page = draft.page(store.pages.survivorOf(name, draft.version));
+      if (!page) continue;
       const checker = draft.citationChecker();
-      const page = mapEntries(current, (entry) =>
-        entry.kind !== "claim" || checker.supports(entry) ? entry : undefined,
-      );
       const cited = new Set(claimsOf(page).map(evidenceKey));
       const fresh = uniqueBy(suggested, evidenceKey).filter(
         (claim) => !cited.has(evidenceKey(claim)) && checker.supports(claim),

@@ -1,17 +1,22 @@
 import { createRequire } from "node:module";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { Piscina } from "piscina";
-import type { Executor, Task, Tasks } from "./executor.js";
+import { type Executor, type Task, type Tasks, WorkerLost } from "./executor.js";
 import { serveHost } from "./host-channel.js";
+import { StepCell } from "./step-cell.js";
 
 export interface ThreadMessage {
   task: Task;
   port: MessagePort;
+  steps: SharedArrayBuffer;
 }
 
 /** While one task's result is being stored, or it waits for its host, the thread has another to work on. */
 const TASKS_PER_THREAD = 2;
 const MAX_WAITING_TASKS = 256;
+const WATCH_EVERY_MS = 200;
+/** A task that so many threads die before starting has met something other than a bad neighbour. */
+const MAX_FALSE_STARTS = 20;
 
 /** Runs tasks on a pool of piscina threads. */
 export class ThreadExecutor implements Executor {
@@ -37,18 +42,50 @@ export class ThreadExecutor implements Executor {
   }
 
   async run<Kind extends keyof Tasks>(task: Task<Kind>, host?: Tasks[Kind]["host"]): Promise<Tasks[Kind]["result"]> {
-    // Started on demand, so that a run with nothing to do starts no thread.
-    this.#pool ??= new Piscina(this.#options);
-    const { port1: ours, port2: port } = new MessageChannel();
-    serveHost(ours, host);
-    try {
-      return await this.#pool.run({ task, port }, { transferList: [port] });
-    } finally {
-      ours.close();
+    for (let falseStarts = 0; ; ) {
+      // Started on demand, so that a run with nothing to do starts no thread.
+      this.#pool ??= new Piscina(this.#options).on("error", () => {});
+      const pool = this.#pool;
+      const cell = new StepCell();
+      const { port1: ours, port2: port } = new MessageChannel();
+      serveHost(ours, host);
+      let hungAt: number | undefined;
+      const watch = watchForHang(task as Task, cell, (step) => {
+        hungAt = step;
+        // Piscina cannot end one thread of a pool that runs several tasks on each.
+        if (this.#pool === pool) this.#pool = undefined;
+        void pool.destroy();
+      });
+      try {
+        return await pool.run({ task, port, steps: cell.memory }, { transferList: [port] });
+      } catch (error) {
+        const step = cell.read();
+        if (hungAt !== undefined) throw new WorkerLost("hung", hungAt);
+        if (this.#pool !== pool) continue;
+        if (typeof step === "number") throw new WorkerLost("crashed", step);
+        if (step === "finished" || ++falseStarts > MAX_FALSE_STARTS) throw error;
+      } finally {
+        clearInterval(watch);
+        ours.close();
+      }
     }
   }
 
   async close(): Promise<void> {
     await this.#pool?.destroy();
   }
+}
+
+/** Counts ticks rather than time, so that a machine that was asleep does not take every file for hung. */
+function watchForHang(task: Task, cell: StepCell, onHang: (step: number) => void): NodeJS.Timeout | undefined {
+  if (task.kind !== "ingest") return undefined;
+  const maxTicks = Math.ceil((1000 * task.input.options.limits.secondsPerFile) / WATCH_EVERY_MS);
+  let lastStep = cell.read();
+  let ticks = 0;
+  return setInterval(() => {
+    const step = cell.read();
+    ticks = step === lastStep ? ticks + 1 : 0;
+    lastStep = step;
+    if (typeof step === "number" && ticks === maxTicks) onHang(step);
+  }, WATCH_EVERY_MS);
 }

@@ -192,7 +192,7 @@ test("an interrupt exits 3", async () => {
 
 test("check names each kind of damage and exits 1", async () => {
   const { wiki, run } = builtByCommand();
-  const root = open({ path: path.join(wiki, ".dreamwiki/store.mdb"), maxDbs: 32, overlappingSync: false });
+  const root = open({ path: path.join(wiki, ".dreamwiki/store-1.mdb"), maxDbs: 32, overlappingSync: false });
   root.openDB({ name: "log" }).removeSync(3);
   const [[, [[, hash]]]] = [root.openDB({ name: "sources", encoding: "json" }).get("support/refund.md")];
   root.openDB({ name: "document-parts", encoding: "binary" }).putSync([hash, 1], Buffer.from("rot"));
@@ -214,7 +214,7 @@ test("check names each kind of damage and exits 1", async () => {
 test.each([
   [
     "a store that was cut short",
-    (wiki) => fs.truncateSync(path.join(wiki, ".dreamwiki/store.mdb"), 9000),
+    (wiki) => fs.truncateSync(path.join(wiki, ".dreamwiki/store-1.mdb"), 9000),
     "has been cut short",
   ],
   ["a lost index", (wiki) => fs.rmSync(path.join(wiki, ".dreamwiki/source-index.sqlite")), "index is missing"],

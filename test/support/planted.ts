@@ -2,10 +2,9 @@ import { build } from "../../pipeline/build.js";
 import { dream } from "../../pipeline/dreams/dream.js";
 import { ThreadExecutor } from "../../pipeline/executors/thread-executor.js";
 import { PageEditor } from "../../pipeline/page-editor.js";
-import { publish } from "../../pipeline/publish.js";
+import { publish, writeFolder } from "../../pipeline/publish.js";
 import { plan } from "../../pipeline/write.js";
-import { Indexes } from "../../search/passage-index.js";
-import { writeMarkdownFolder } from "../../wiki/markdown-folder.js";
+import { Indexes } from "../../search/indexes.js";
 import { readSettings } from "../../wiki/settings.js";
 import { Snapshot } from "../../wiki/snapshot.js";
 import { Store } from "../../wiki/store.js";
@@ -31,6 +30,7 @@ export async function dreamtOver(files: Files, pages: Record<string, Planted>) {
     draft: new Snapshot(store, 2),
     executor: new ThreadExecutor(1),
     signal: undefined,
+    warnings: new Set<string>(),
     report() {},
   };
   const editor = new PageEditor(run, "planter");
@@ -54,7 +54,7 @@ export async function dreamtOver(files: Files, pages: Record<string, Planted>) {
   const planned = plan(run, settings);
   await dream(run, planned, settings);
   publish(run, planned, settings);
-  writeMarkdownFolder(store, run.draft.pages());
+  writeFolder(store);
   run.indexes.close();
   await Promise.all([run.executor.close(), store.close()]);
   return opening(folder);

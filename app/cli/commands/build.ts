@@ -1,36 +1,79 @@
 import fs from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
+import type { BuildChoices } from "../../../pipeline/build-settings.js";
 import { type AgentFlags, addRunFlags } from "../agent-flags.js";
 import { addCommand, type CommonOptions, repeatable, wholeNumber } from "../options.js";
 
-interface Options extends CommonOptions, AgentFlags {
-  title?: string;
-  include?: string[];
-  exclude?: string[];
-  maxPages?: number;
+interface Options extends CommonOptions, AgentFlags, Omit<BuildChoices, "adapters" | "recordFields"> {
   maxSize?: number;
+  adapter?: string[];
+  idField?: string;
+  titleField?: string;
+  textField?: string[];
 }
 
-export function addBuildCommand(program: Command): void {
-  const command = addCommand(program, "build", "build a wiki, update it, or resume a build that was stopped")
-    .argument("<corpus...>", "a folder, or several roots as NAME=PATH")
+export function addBuildCommands(program: Command): void {
+  const build = addCommand(program, "build", "build a wiki, update it, or resume a build that was stopped").argument(
+    "<corpus...>",
+    "a folder, or several roots as NAME=PATH",
+  );
+  addRunFlags(addChoiceFlags(build)).action(async (roots: string[], options: Options) => {
+    const choices = { ...choicesFrom(options), corpus: corpusFrom(roots, build) };
+    const [pipeline, { runAndReport }] = await loadPipeline();
+    await runAndReport(options, build, (run) =>
+      (options.dryRun ? pipeline.estimateBuild : pipeline.build)({ ...run, ...choices }),
+    );
+  });
+
+  const refresh = addCommand(program, "refresh", "bring the wiki level with its recorded corpus").option(
+    "--corpus <path>",
+    "where the corpus is now, or a root as NAME=PATH; repeatable",
+    repeatable,
+  );
+  addRunFlags(addChoiceFlags(refresh)).action(async (options: Options & { corpus?: string[] }) => {
+    const choices = { ...choicesFrom(options), corpus: options.corpus && corpusFrom(options.corpus, refresh) };
+    const [pipeline, { runAndReport }] = await loadPipeline();
+    await runAndReport(options, refresh, (run) =>
+      (options.dryRun ? pipeline.estimateRefresh : pipeline.refresh)({ ...run, ...choices }),
+    );
+  });
+}
+
+/** Loaded only when needed, so that the other commands start quickly. */
+function loadPipeline(): Promise<[typeof import("../../../pipeline/build.js"), typeof import("../run-and-report.js")]> {
+  return Promise.all([import("../../../pipeline/build.js"), import("../run-and-report.js")]);
+}
+
+function addChoiceFlags(command: Command): Command {
+  return command
     .option("--title <text>", "the wiki's title (default: the corpus folder's name)")
     .option("--include <glob>", "read only matching files; repeatable", repeatable)
     .option("--exclude <glob>", "leave out matching files and folders; repeatable", repeatable)
     .option("--max-pages <n>", "the most pages to write (default: by the corpus's size)", wholeNumber(4))
-    .option("--max-size <percent>", "the wiki's greatest size against the corpus's text (default: 25%)", percentage);
-  addRunFlags(command).action(async (roots: string[], options: Options) => {
-    const { title, include, exclude, maxPages, maxSize: maxSizePercent } = options;
-    const choices = { corpus: corpusFrom(roots, command), title, include, exclude, maxPages, maxSizePercent };
-    // Loaded here so that the other commands start quickly.
-    const [{ build, estimateBuild }, { runAndReport }] = await Promise.all([
-      import("../../../pipeline/build.js"),
-      import("../run-and-report.js"),
-    ]);
-    await runAndReport(options, command, (runOptions) =>
-      (options.dryRun ? estimateBuild : build)({ ...runOptions, ...choices }),
-    );
-  });
+    .option("--max-size <percent>", "the wiki's greatest size against the corpus's text (default: 25%)", percentage)
+    .option("--keep-versions <n>", "how many versions to keep when old ones are pruned (default: 10)", wholeNumber(1))
+    .option("--id-field <name>", "the field of a JSON Lines record that holds its id")
+    .option("--title-field <name>", "the field that holds its title")
+    .option("--text-field <name>", "a field that holds its text; repeatable", repeatable)
+    .option("--read-secrets", "also read .env files, private keys and the like")
+    .option("--adapter <module>", "an adapter of your own; repeatable, and needed on every run", repeatable)
+    .option("--allow-removals", "go on although a root has vanished or lost most of its files");
+}
+
+function choicesFrom(options: Options): BuildChoices {
+  const { title, include, exclude, maxPages, keepVersions, readSecrets, allowRemovals } = options;
+  return {
+    title,
+    include,
+    exclude,
+    maxPages,
+    keepVersions,
+    readSecrets,
+    allowRemovals,
+    maxSizePercent: options.maxSize,
+    adapters: options.adapter,
+    recordFields: { id: options.idField, title: options.titleField, text: options.textField },
+  };
 }
 
 function corpusFrom(roots: string[], command: Command): string | Record<string, string> {

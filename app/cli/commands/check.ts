@@ -1,15 +1,26 @@
 import type { Command } from "commander";
-import { addCommand, type CommonOptions, withWiki } from "../options.js";
+import type { Problem } from "../../../pipeline/upkeep/check.js";
+import { DamagedIndex } from "../../../search/indexes.js";
+import { addReadingCommand, type CommonOptions, withWiki } from "../options.js";
 import { EXIT, print, printJson } from "../terminal.js";
 
 export function addCheckCommand(program: Command): void {
-  addCommand(program, "check", "verify the log, store, index, links, quotes and Markdown files").action(
-    (options: CommonOptions) =>
-      withWiki(options, (wiki) => {
-        const problems = wiki.check();
-        if (options.json) printJson({ ok: problems.length === 0, problems });
-        else print(problems.map(({ part, message }) => `${part}: ${message}`).join("\n") || "No problems found.");
-        if (problems.length > 0) process.exitCode = EXIT.failed;
-      }),
-  );
+  addReadingCommand(program, "check", "verify the log, store, index, links, quotes and Markdown files")
+    .option("--repair", "first make the indexes and the Markdown files again from the store")
+    .action(async (options: CommonOptions & { repair?: true }) => {
+      if (options.repair) await (await import("../../../pipeline/upkeep/repair.js")).repair(options);
+      const problems = await problemsIn(options);
+      if (options.json) printJson({ ok: problems.length === 0, problems });
+      else print(problems.map(({ part, message }) => `${part}: ${message}`).join("\n") || "No problems found.");
+      if (problems.length > 0) process.exitCode = EXIT.failed;
+    });
+}
+
+async function problemsIn(options: CommonOptions): Promise<Problem[]> {
+  try {
+    return await withWiki(options, (wiki) => wiki.check());
+  } catch (error) {
+    if (error instanceof DamagedIndex) return [{ part: "index", message: error.message }];
+    throw error;
+  }
 }

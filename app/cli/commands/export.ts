@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import { addCommand, type CommonOptions, withWiki } from "../options.js";
+import { addReadingCommand, type CommonOptions, withWiki } from "../options.js";
 import { printJson } from "../terminal.js";
 
 export function addExportCommand(program: Command): void {
-  addCommand(program, "export", "print every page with its links and citations")
+  addReadingCommand(program, "export", "print every page with its links and citations")
     .addOption(new Option("--format <format>", "a line of JSON for each page").choices(["jsonl"]).default("jsonl"))
     .action((options: CommonOptions) =>
       withWiki(options, (wiki) => {

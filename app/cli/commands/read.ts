@@ -1,19 +1,23 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { ReadOptions } from "../../../wiki/read.js";
-import { addCommand, type CommonOptions, withWiki } from "../options.js";
+import { addReadingCommand, type CommonOptions, withWiki } from "../options.js";
 import { printable, printJson } from "../terminal.js";
 
 export function addReadCommand(program: Command): void {
-  addCommand(program, "read", "print a page, or the captured text of a source")
+  addReadingCommand(program, "read", "print a page, or the captured text of a source")
     .argument("<id>", "a page's name or title, or a source's path")
     .option("--lines <range>", "only these lines: 12-20, 12- or 12", lineRange)
     .action((id: string, options: CommonOptions & { lines?: ReadOptions }) =>
-      withWiki(options, (wiki) => {
-        const result = wiki.read(id, options.lines);
-        if (options.json) printJson(result);
-        // A pipe gets the text exactly, since quotes are checked against it.
-        else process.stdout.write(process.stdout.isTTY ? printable(result.text) : result.text);
-      }),
+      withWiki(
+        options,
+        (wiki) => {
+          const result = wiki.read(id, options.lines);
+          if (options.json) printJson(result);
+          // A pipe gets the text exactly, since quotes are checked against it.
+          else process.stdout.write(process.stdout.isTTY ? printable(result.text) : result.text);
+        },
+        true,
+      ),
     );
 }
 

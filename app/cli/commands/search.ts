@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { describeResult } from "../../../search/describe-result.js";
 import { SEARCH_MODES, type SearchOptions } from "../../../search/search-types.js";
 import type { Wiki } from "../../wiki.js";
-import { addCommand, type CommonOptions, wholeNumber, withWiki } from "../options.js";
+import { addReadingCommand, type CommonOptions, wholeNumber, withWiki } from "../options.js";
 import { print, printJson, warn } from "../terminal.js";
 
 interface Options extends CommonOptions, SearchOptions {
@@ -11,7 +11,7 @@ interface Options extends CommonOptions, SearchOptions {
 }
 
 export function addSearchCommand(program: Command): void {
-  addCommand(program, "search", "find pages and source passages; type the question as it is")
+  addReadingCommand(program, "search", "find pages and source passages; type the question as it is")
     .argument("[query...]", 'words, a question, or an "exact phrase" in double quotes')
     .addOption(
       new Option("--mode <mode>", "both follows links; search is plain BM25; wiki is pages alone")
@@ -35,12 +35,16 @@ export function addSearchCommand(program: Command): void {
       if (batch === undefined ? query.trim() === "" : words.length > 0)
         command.error("error: give either a query or --batch FILE");
       const queries = batch === undefined ? undefined : await linesOf(batch);
-      await withWiki(options, (wiki) => {
-        if (queries) for (const line of queries) printJson(wiki.search(line, options));
-        else if (options.files) listFiles(wiki, query, options);
-        else if (options.json) printJson(wiki.search(query, options));
-        else print(describeResult(wiki.search(query, options)));
-      });
+      await withWiki(
+        options,
+        (wiki) => {
+          if (queries) for (const line of queries) printJson(wiki.search(line, options));
+          else if (options.files) listFiles(wiki, query, options);
+          else if (options.json) printJson(wiki.search(query, options));
+          else print(describeResult(wiki.search(query, options)));
+        },
+        !queries,
+      );
     });
 }
 

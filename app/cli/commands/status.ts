@@ -24,6 +24,8 @@ function describe({
   skipped,
   spend,
   waitingTasks,
+  unreadable,
+  awaitingReview,
 }: Status): string {
   const skips = [...groupBy(skipped, ({ reason }) => reason)].flatMap(([reason, files]) => {
     const unlisted = files.length - MAX_LISTED_PER_REASON;
@@ -36,6 +38,13 @@ function describe({
   return [
     `Version ${version}, published ${publishedAt}`,
     `${counted(sources, "source")} (${formatBytes(textBytes)} of text), ${counted(pages, "page")} (${formatBytes(wikiBytes)})`,
+    ...(awaitingReview === null
+      ? []
+      : [`Version ${awaitingReview} awaits review; "diff" shows it, and "promote ${awaitingReview}" makes it live`]),
+    ...unreadable.map(
+      ({ path, reason, since }) =>
+        `Unreadable since ${since.slice(0, 10)}, with its last text kept: ${path.replaceAll("\n", " ")} (${reason})`,
+    ),
     ...spend.map(describeSpend),
     ...(waitingTasks > 0 ? [`${counted(waitingTasks, "task")} for outside agents; "task next" takes one`] : []),
     ...skips,

@@ -1,0 +1,80 @@
+import type { LogEntry } from "../coordination-log/events.js";
+import type { Spend } from "../coordination-log/ledger.js";
+import type { Problem } from "../pipeline/upkeep/check.js";
+import type { SearchOptions, SearchResult } from "../search/search-types.js";
+import type { Links } from "../wiki/neighbours.js";
+import type { Citation } from "../wiki/page.js";
+import type { ReadOptions, ReadResult } from "../wiki/read.js";
+import type { VersionDiff } from "../wiki/version-diff.js";
+import type { VersionRecord } from "../wiki/version-table.js";
+
+export interface Status {
+  version: number;
+  publishedAt: string;
+  sources: number;
+  pages: number;
+  textBytes: number;
+  wikiBytes: number;
+  skipped: { path: string; reason: string }[];
+  /** Files and folders that cannot be read at present, and keep their last text. */
+  unreadable: { path: string; reason: string; since: string }[];
+  /** A newer version that waits to be promoted. */
+  awaitingReview: number | null;
+  /** By role and model, over all runs. */
+  spend: Spend[];
+  /** How many tasks wait for outside agents. */
+  waitingTasks: number;
+}
+
+export interface VersionInfo
+  extends Pick<VersionRecord, "version" | "publishedAt" | "sources" | "pages" | "links" | "wikiBytes"> {
+  /** `past` was live once. One that was `passed over` never was, and a later one is. */
+  state: "live" | "past" | "awaiting review" | "passed over";
+  /** For a rollback: the version that it is a copy of. */
+  restores: number | null;
+}
+
+export interface OpenOptions {
+  /** Stay on this version, rather than follow the live one. */
+  version?: number;
+  /** Whether the pages that are read count towards `MEMORY.md`'s most used. By default they do. */
+  recordsUse?: boolean;
+}
+
+export interface ExportedPage {
+  name: string;
+  type: string;
+  title: string;
+  aliases: string[];
+  author: string;
+  /** The page's file, byte for byte. */
+  markdown: string;
+  links: string[];
+  citations: Citation[];
+}
+
+/**
+ * A built wiki. Each call sees one whole version, the live one, so it can stay open while
+ * builds come and go. Calls throw a `DreamwikiError` for what the caller can put right.
+ */
+export interface Wiki {
+  search(query: string, options?: SearchOptions): SearchResult;
+  /** Every source that holds all the words and phrases of the query, in order of path. */
+  files(query: string, options?: Pick<SearchOptions, "under">): string[];
+  /** A page by name, title or alias, or a source's captured text by path. */
+  read(id: string, options?: ReadOptions): ReadResult;
+  links(id: string): Links;
+  status(): Status;
+  /** The id of every source, in order. */
+  sources(): Iterable<string>;
+  pages(): ExportedPage[];
+  /** The events after position `afterSeq`, oldest first. */
+  log(afterSeq?: number): Iterable<LogEntry>;
+  /** Those that are kept, oldest first. */
+  versions(): VersionInfo[];
+  /** By default, to the newest version from the live one or, if that is the newest, from the one before. */
+  diff(from?: number, to?: number): VersionDiff;
+  /** What is damaged; nothing when all is well. */
+  check(): Problem[];
+  close(): Promise<void>;
+}

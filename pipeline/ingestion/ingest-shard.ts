@@ -1,0 +1,127 @@
+import { profileOf } from "../../agents/extractive/profile.js";
+import { UnreadableFile } from "../../corpus-adapters/adapter.js";
+import { readCorpusFile } from "../../corpus-adapters/open-file.js";
+import { type Reading, readDocuments } from "../../corpus-adapters/read-file.js";
+import type { ReadingOptions } from "../../corpus-adapters/reading-options.js";
+import type { CorpusFile } from "../../corpus-adapters/scan.js";
+import { documentEntry } from "../../search/document-entry.js";
+import type { IndexEntry } from "../../search/passage-index.js";
+import { splitPassages } from "../../search/split-passages.js";
+import { contentHash, documentHash } from "../../wiki/content-hash.js";
+import { type PackedDocument, packDocument } from "../../wiki/document-table.js";
+import { isAtOrUnder, type SourceOutcome } from "../../wiki/source-table.js";
+
+export interface Shard {
+  files: ShardFile[];
+  options: ReadingOptions;
+  /** The files, folders and records that must not be captured again. */
+  purged: string[];
+}
+
+export interface ShardFile extends CorpusFile {
+  /** What the file held when last read. One that was only touched is hashed, but not parsed again. */
+  knownBytes: string | undefined;
+  /** Its documents then, so that a record that has not changed is not parsed again either. */
+  knownSources: SourceOutcome[];
+}
+
+/** One for each file of the shard, in order. */
+export type ShardResult = IngestedFile[];
+
+export type IngestedFile =
+  | { status: "read"; bytesHash: string; sources: IngestedSource[] }
+  | { status: "unchanged"; bytesHash: string }
+  | { status: "vanished" }
+  /** The trouble lay with the system and not with the file's content, so the next run tries again. */
+  | { status: "unreachable"; reason: string };
+
+export interface IngestedSource extends SourceOutcome {
+  document?: { packed: PackedDocument; entry: IndexEntry };
+}
+
+export const PURGED = 'purged; take it off "purged" in dreamwiki.json to have it read again';
+
+/** Reads, parses, splits and packs files. A file that cannot be read costs only itself. */
+export async function ingestShard(shard: Shard, onFile: (position: number) => void): Promise<ShardResult> {
+  const results: ShardResult = [];
+  for (const [position, file] of shard.files.entries()) {
+    onFile(position);
+    results.push(await ingestFile(file, shard));
+  }
+  return results;
+}
+
+/** The outcome for a file that was turned down without its bytes being looked at. */
+export function refused({ id }: CorpusFile, reason: string): IngestedFile {
+  return { status: "read", bytesHash: "", sources: [{ id, reason }] };
+}
+
+async function ingestFile(file: ShardFile, shard: Shard): Promise<IngestedFile> {
+  const { fileMb } = shard.options.limits;
+  if (isPurged(file.id, shard)) return refused(file, PURGED);
+  if (file.size > fileMb * 1e6)
+    return refused(file, `larger than ${fileMb} MB; limits.fileMb in dreamwiki.json raises that`);
+  let bytes: Uint8Array;
+  try {
+    bytes = readCorpusFile(file);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT") return { status: "vanished" };
+    return {
+      status: "unreachable",
+      reason: code === "EACCES" || code === "EPERM" ? "permission denied" : reasonFor(error),
+    };
+  }
+  const bytesHash = contentHash(bytes);
+  if (bytesHash === file.knownBytes) return { status: "unchanged", bytesHash };
+
+  const known = new Map(file.knownSources.map((source) => [source.id, source]));
+  const sources = new Map<string, IngestedSource>();
+  try {
+    for await (const reading of readDocuments(file.id, bytes, shard.options)) {
+      const id = reading.record === undefined ? file.id : `${file.id}#${reading.record}`;
+      if (isPurged(id, shard)) sources.set(id, { id, reason: PURGED });
+      else if ("reason" in reading) sources.set(id, { id, reason: reading.reason });
+      else {
+        const hash = documentHash(reading.adapter, reading.bytes === bytes ? bytesHash : contentHash(reading.bytes));
+        const before = known.get(id);
+        sources.set(id, before?.hash === hash ? before : await ingestDocument(id, hash, reading));
+      }
+    }
+  } catch (error) {
+    // The records before the trouble are kept.
+    sources.set(file.id, { ...sources.get(file.id), id: file.id, reason: reasonFor(error) });
+  }
+  if (sources.size === 0) sources.set(file.id, { id: file.id, reason: "it holds no documents" });
+  return { status: "read", bytesHash, sources: [...sources.values()] };
+}
+
+async function ingestDocument(
+  id: string,
+  hash: string,
+  reading: Extract<Reading, { adapter: string }>,
+): Promise<IngestedSource> {
+  try {
+    const capture = await reading.capture();
+    const passages = splitPassages(capture);
+    const profile = profileOf(capture, passages.length);
+    const packed = packDocument(hash, capture, passages, profile);
+    return {
+      id,
+      hash,
+      reason: capture.missing,
+      document: { packed, entry: documentEntry({ id, hash }, capture, passages, profile) },
+    };
+  } catch (error) {
+    return { id, reason: reasonFor(error) };
+  }
+}
+
+function isPurged(id: string, { purged }: Shard): boolean {
+  return purged.some((path) => isAtOrUnder(id, path));
+}
+
+function reasonFor(error: unknown): string {
+  if (error instanceof UnreadableFile) return error.message;
+  return `it could not be read: ${String(error instanceof Error ? error.message : error).slice(0, 200)}`;
+}

@@ -1,0 +1,101 @@
+import type { CorpusFile, Scan } from "../../corpus-adapters/scan.js";
+import { valueHash } from "../../wiki/content-hash.js";
+import { type FileStamp, isSameStamp } from "../../wiki/source-table.js";
+import { WorkerLost } from "../executors/executor.js";
+import { indexThenStore } from "../indexing.js";
+import { dispatch, type Run } from "../run.js";
+import { recordAbsences, recordUnreadable } from "./absences.js";
+import { refused, type Shard, type ShardFile, type ShardResult } from "./ingest-shard.js";
+import { splitIntoShards } from "./shards.js";
+
+/** Some file systems count time in steps of this length, so a file can change again without its stamp doing so. */
+const COARSEST_CLOCK_MS = 2000;
+
+/** Brings the draft's sources level with the scan, reading only the files that were touched since they were last read. */
+export async function ingest(run: Run, scan: Scan, rules: Omit<Shard, "files">): Promise<void> {
+  const { store } = run;
+  if (store.fact("readingOptions") !== valueHash(rules)) {
+    store.log.atomically(() => {
+      store.sources.forgetAllReadings();
+      store.setFact("readingOptions", valueHash(rules));
+    });
+  }
+  recordAbsences(run, scan);
+  const touched = scan.files.filter((file) => !isSameStamp(store.sources.lastReading(file.id), file));
+  const namesLikeRecords = new Set(scan.files.flatMap(({ id }) => (id.includes("#") ? [id] : [])));
+
+  const total = bytesOf(touched);
+  let done = 0;
+  if (total > 0) run.report({ stage: "ingest", done, total, unit: "bytes" });
+  await dispatch(run, splitIntoShards(touched), async (files, worker) => {
+    const results = await readShard(run, { ...rules, files: files.map((file) => withWhatIsKnown(run, file)) });
+    for (const [position, result] of results.entries()) {
+      // A file that is really called `a.zip#b` has the better right to that id.
+      if (result.status === "read")
+        result.sources = result.sources.filter(({ id }) => id === files[position]?.id || !namesLikeRecords.has(id));
+    }
+    commitShard(run, worker, files, results);
+    done += bytesOf(files);
+    run.report({ stage: "ingest", done, total, unit: "bytes" });
+  });
+}
+
+function withWhatIsKnown({ store: { sources }, draft: { version } }: Run, file: CorpusFile): ShardFile {
+  const last = sources.lastReading(file.id);
+  const knownSources = (last ? [file.id, ...(sources.records.get(file.id, version) ?? [])] : []).map((id) => ({
+    id,
+    hash: sources.hashes.get(id, version),
+    reason: sources.skipReasons.get(id, version),
+  }));
+  return { ...file, knownBytes: last?.bytesHash, knownSources };
+}
+
+/** A file that hangs or crashes its parser is turned down, and the rest of its shard is read without it. */
+async function readShard(run: Run, shard: Shard): Promise<ShardResult> {
+  try {
+    return await run.executor.run({ kind: "ingest", input: shard });
+  } catch (error) {
+    const culprit = error instanceof WorkerLost && shard.files[error.step];
+    if (!culprit) throw error;
+    const reason =
+      error.how === "hung"
+        ? `reading it took over ${shard.options.limits.secondsPerFile} s; limits.secondsPerFile in dreamwiki.json raises that`
+        : "it crashed its parser, or used up its memory";
+    const results = await readShard(run, { ...shard, files: shard.files.filter((file) => file !== culprit) });
+    results.splice(error.step, 0, refused(culprit, reason));
+    return results;
+  }
+}
+
+function commitShard(run: Run, worker: string, files: CorpusFile[], results: ShardResult): void {
+  const { store, draft } = run;
+  const sources = results.flatMap((result) => (result.status === "read" ? result.sources : []));
+  const counts = { files: files.length, bytes: bytesOf(files), skipped: sources.filter(({ hash }) => !hash).length };
+  const shard = valueHash(sources.map(({ id, hash }) => [id, hash]));
+  const entries = sources.flatMap(({ document }) => document?.entry ?? []);
+  indexThenStore(run, "sources", entries, () =>
+    store.log.append(worker, { type: "shard-ingested", shard, ...counts }, () => {
+      for (const { document } of sources) if (document) store.documents.add(document.packed);
+      for (const [position, file] of files.entries()) {
+        const result = results[position] ?? { status: "vanished" };
+        if (result.status === "read") store.sources.setFile(file.id, draft.version, result.sources);
+        if (result.status === "vanished")
+          store.sources.setFile(file.id, draft.version, [{ id: file.id, reason: "it vanished during the build" }]);
+        if (result.status === "unreachable") recordUnreadable(run, file.id, result.reason);
+        else store.sources.setReadable(file.id);
+        if ("bytesHash" in result) store.sources.setLastReading(file.id, trusted(file), result.bytesHash);
+        else store.sources.forgetReading(file.id);
+      }
+    }),
+  );
+}
+
+/** The stamp, or one that matches nothing if the file could still change within it. */
+function trusted(stamp: FileStamp): FileStamp {
+  const isRacy = stamp.changedMs % 1000 === 0 && Date.now() - stamp.changedMs < COARSEST_CLOCK_MS;
+  return isRacy ? { ...stamp, size: -1 } : stamp;
+}
+
+export function bytesOf(files: CorpusFile[]): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
+}

@@ -1,0 +1,51 @@
+import type { Store } from "../../wiki/store.js";
+import type { VersionRecord } from "../../wiki/version-table.js";
+import { indexPages } from "../indexing.js";
+import { onBuiltWiki } from "../open-run.js";
+import { writeFolder } from "../publish.js";
+import { COORDINATOR, type Run } from "../run.js";
+
+export interface PromoteReport {
+  /** The version that is now live. */
+  version: number;
+  /** The earlier version that it is a copy of, if this was a rollback. */
+  restores: number | null;
+  editedFiles: string[];
+}
+
+/** Makes a version live, pages and search together. One that is not the newest is published again, so history only grows. */
+export function promote(options: { wiki: string; version: number }): Promise<PromoteReport> {
+  return onBuiltWiki(options, (run) => {
+    const { versions } = run.store;
+    const wanted = versions.get(options.version);
+    const isNewest = wanted.version === run.draft.version - 1;
+    if (isNewest && !wanted.isPromoted) versions.promote(COORDINATOR, wanted);
+    if (!isNewest) restore(run, wanted);
+    const version = isNewest ? wanted.version : run.draft.version;
+    return { version, restores: isNewest ? null : wanted.version, editedFiles: writeFolder(run.store) };
+  });
+}
+
+function restore(run: Run, model: VersionRecord): void {
+  const { store } = run;
+  const { version } = run.draft;
+  indexPages(run, store.pages.hashes.entries(model.version));
+  store.log.atomically(() => {
+    reopenResultsInDraft(store, version);
+    const { hashes, skipReasons, records } = store.sources;
+    // What was last read no longer matches these rows, so the next refresh must read their files again.
+    for (const table of [hashes, skipReasons, records])
+      for (const id of table.copy(model.version, version)) store.sources.forgetReading(id);
+    for (const table of store.versionedTables()) table.copy(model.version, version);
+    const publishedAt = new Date().toISOString();
+    store.versions.publish(COORDINATOR, { ...model, version, publishedAt, isPromoted: true, restores: model.version });
+  });
+}
+
+/** A run that was stopped may have left paid pages in the draft, which the rollback overwrites. The next run applies them again. */
+function reopenResultsInDraft({ pages, tasks }: Store, draft: number): void {
+  for (const { before, after } of pages.assignments.changes(draft)) {
+    const state = after?.task && after.task !== before?.task ? tasks.state(after.task) : undefined;
+    if (after?.task && state?.state === "applied") tasks.setState(after.task, { ...state, state: "done" });
+  }
+}

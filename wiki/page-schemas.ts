@@ -1,0 +1,61 @@
+import { z } from "zod";
+import type { Claim, Page } from "./page.js";
+
+/** A name becomes a file's, so nothing that could lead out of the wiki's folder may pass. */
+const nameSchema = z.string().regex(/^[\p{L}\p{M}\p{N}-]{1,200}$/u);
+const text = z.string();
+
+export const claimSchema = z.object({
+  kind: z.literal("claim"),
+  text,
+  evidence: z.array(
+    z.object({ source: text, startLine: z.int(), endLine: z.int(), quote: text, place: text.optional() }),
+  ),
+}) satisfies z.ZodType<Claim>;
+
+const entrySchema = z.union([
+  claimSchema,
+  z.object({ kind: z.literal("page"), page: nameSchema, label: text, note: text }),
+  z.object({ kind: z.literal("source"), source: text, note: text }),
+]);
+
+export const pageSchema = z.object({
+  name: nameSchema,
+  type: z.enum(["topic", "area", "index"]),
+  title: text,
+  description: text,
+  aliases: z.array(text),
+  author: text,
+  language: z.enum(["en", "zh"]),
+  parent: z.object({ page: nameSchema, label: text }).optional(),
+  lead: z.array(claimSchema),
+  sections: z.array(z.object({ heading: text, entries: z.array(entrySchema) })),
+}) satisfies z.ZodType<Page>;
+
+const resultSchema = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("plan"),
+    area: text,
+    add: z.array(text),
+    rename: z.array(z.object({ page: text, title: text })),
+    drop: z.array(text),
+  }),
+  z.object({
+    kind: z.literal("write"),
+    page: pageSchema,
+    suggestions: z.array(z.object({ page: nameSchema, claim: claimSchema })),
+    wanted: z.array(text),
+  }),
+  z.object({
+    kind: z.literal("review"),
+    page: text,
+    unsupported: z.array(claimSchema),
+    contradictions: z.array(claimSchema),
+  }),
+  z.object({ kind: z.literal("merge"), pages: z.tuple([text, text]), isSame: z.boolean() }),
+]);
+
+export const taskStateSchema = z.union([
+  z.object({ state: z.enum(["done", "applied"]), author: text, result: resultSchema }),
+  z.object({ state: z.literal("failed"), author: text, reason: text }),
+]);
