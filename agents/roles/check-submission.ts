@@ -50,8 +50,10 @@ function resultOf(subject: TaskSubject, input: unknown, checker: ClaimChecker): 
 function checkPlan(
   { area, pages }: Subject<"plan">,
   { add, rename, drop }: Submission<"plan">,
-  { problems }: ClaimChecker,
+  checker: ClaimChecker,
 ): TaskResult {
+  const { problems } = checker;
+  checker.webAddresses([...add, ...rename.map(({ title }) => title)].join(" "), "titles");
   for (const page of [...rename.map((it) => it.page), ...drop]) {
     if (!pages.includes(page))
       problems.push(`${shortened(page, 80)} is not among this area's pages, and only those are yours to change`);
@@ -70,6 +72,8 @@ function checkPage(
     heading,
     entries: claims.map((claim, index) => checker.claim(claim, `sections[${section}].claims[${index}]`, frame.name)),
   }));
+  checker.webAddresses(sections.map(({ heading }) => heading).join(" "), "headings");
+  checker.webAddresses(submission.aliases.join(" "), "aliases");
   const aliases = uniqueBy([frame.title, ...frame.aliases, ...submission.aliases], nameKey).slice(1);
   const page: Page = {
     ...frame,
@@ -84,7 +88,7 @@ function checkPage(
 
   const suggestions = submission.suggestions.map((suggestion, index) => {
     const place = `suggestions[${index}]`;
-    const target = checker.page(suggestion.page, place) ?? "";
+    const target = checker.suggestedPage(suggestion.page, place, frame.name) ?? "";
     return { page: target, claim: checker.claim(suggestion, place, target) };
   });
   return { kind: "write", page, suggestions, wanted: submission.wanted_pages };

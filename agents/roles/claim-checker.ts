@@ -1,6 +1,6 @@
 import { quotedString } from "../../search/describe-result.js";
 import { locateQuote, locateQuoteAsRead } from "../../wiki/locate-quote.js";
-import { codeSpan, escapeText, shortened, wikiLink } from "../../wiki/markdown-text.js";
+import { codeSpan, escapeText, oneLine, shortened, wikiLink } from "../../wiki/markdown-text.js";
 import { isEverydayWord } from "../../wiki/names.js";
 import type { Citation, Claim } from "../../wiki/page.js";
 import { PageLookup } from "../../wiki/page-lookup.js";
@@ -11,6 +11,9 @@ const QUOTE_BYTES = { least: 12, most: 1500 };
 const MAX_CLAIM_LENGTH = 1200;
 /** The only markup that an agent may write. All else is shown as it was typed. */
 const ALLOWED_MARKUP = /(`[^`]+`|\[\[[^[\]]+\]\]|\*\*[^*`[\]]+\*\*)/;
+
+/** Readers make links of these without any markup. Signs at the end belong to the sentence. */
+const WEB_ADDRESS = /(?:[a-z][a-z\d+]{0,15}:\/\/|\bwww\.|\bmailto:)[^\s`<>"[\]|]*[\p{L}\p{N}/]/giu;
 
 /** Turns what an agent submits into claims, and collects what is wrong with them in words that it can act on. */
 export class ClaimChecker {
@@ -33,7 +36,26 @@ export class ClaimChecker {
     const markdown = parts.map((part, index) =>
       index % 2 === 0 ? this.#words(part, place) : this.#markup(part, place, ownPage),
     );
-    return { kind: "claim", text: markdown.join("").replaceAll("![[", "! [[").trim(), evidence: citations };
+    this.webAddresses(text, place, citations);
+    // Next to a wikilink, "!" would make an embed, and "(" a link to wherever the parentheses say.
+    const joined = markdown.reduce((all, part) => all + (all.endsWith("]]") ? part.replace(/^\(/, "\\(") : part), "");
+    return { kind: "claim", text: joined.replaceAll("![[", "! [[").trim(), evidence: citations };
+  }
+
+  /** A web address may stand only where a cited source has the same one. */
+  webAddresses(text: string, place: string, citations: Citation[] = []): void {
+    for (const address of new Set(addressesIn(oneLine(text)))) {
+      if (citations.some(({ source }) => addressesIn(this.#texts.get(source) ?? "").includes(address))) continue;
+      this.problems.push(`${place}: no source cited here has ${quotedString(shortened(address, 200))}; leave it out`);
+    }
+  }
+
+  /** Only a topic takes suggestions: the other pages are code's, and the writer's own has its size and its review. */
+  suggestedPage(written: string, place: string, ownPage: string): string | undefined {
+    const name = this.page(written, place);
+    if (name !== undefined && (name === ownPage || this.#snapshot.page(name)?.type !== "topic"))
+      this.problems.push(`${place}: suggest claims only for other topic pages, and ${name} is not one`);
+    return name;
   }
 
   /** The name of the page that `written` means. */
@@ -78,15 +100,19 @@ export class ClaimChecker {
       return fail(
         `${quotedString(shortened(source, 200))} is not a source; give a path as search shows it, never a page's name`,
       );
+    const wrongSize = `a quote must have ${QUOTE_BYTES.least} to ${QUOTE_BYTES.most} bytes`;
     const bytes = Buffer.byteLength(quote.trim());
-    if (bytes < QUOTE_BYTES.least || bytes > QUOTE_BYTES.most)
-      return fail(`a quote must have ${QUOTE_BYTES.least} to ${QUOTE_BYTES.most} bytes`);
-    return (
-      locateQuote(source, text, quote, line) ??
-      locateQuoteAsRead(source, text, quote, line) ??
-      fail(`the quote is not in ${quotedString(source)}${whereItDeparts(source, text, quote, line)}`)
-    );
+    if (bytes < QUOTE_BYTES.least || bytes > QUOTE_BYTES.most) return fail(wrongSize);
+    const citation = locateQuote(source, text, quote, line) ?? locateQuoteAsRead(source, text, quote, line);
+    if (!citation)
+      return fail(`the quote is not in ${quotedString(source)}${whereItDeparts(source, text, quote, line)}`);
+    // Spaces and markup are passed over in matching, so they could pad one word out to a quote.
+    return Buffer.byteLength(citation.quote) < QUOTE_BYTES.least ? fail(wrongSize) : citation;
   }
+}
+
+function addressesIn(text: string): string[] {
+  return text.match(WEB_ADDRESS) ?? [];
 }
 
 /** Most failed quotes have only skipped or changed a word, and seeing how the source goes on mends them in one try. */

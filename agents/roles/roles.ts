@@ -32,7 +32,7 @@ export const SUBMISSIONS = {
       .array(claim.extend({ page: z.string() }))
       .max(5)
       .default([])
-      .describe("Claims that belong on other pages"),
+      .describe("Claims that belong on other topic pages"),
     wanted_pages: z.array(title).max(3).default([]).describe("Subjects that you would have linked to, had they a page"),
   }),
   review: z.strictObject({
