@@ -14,6 +14,8 @@ export interface LeaseTerms {
   durationMs?: number;
   /** For a holder outside any run, whose lease a new run must not take for abandoned. */
   outlivesRuns?: boolean;
+  /** The lease expires early if this process dies, since no run will release it. */
+  processId?: number;
 }
 
 interface Grant extends Lease, LeaseTerms {
@@ -49,7 +51,8 @@ export class Leases {
   }
 
   isHeld(page: string): boolean {
-    return (this.#grants.get(page)?.expiresAt ?? 0) > this.#now();
+    const { expiresAt = 0, processId } = this.#grants.get(page) ?? {};
+    return expiresAt > this.#now() && (processId === undefined || isAlive(processId));
   }
 
   /** False when the lease has been lost. */
@@ -91,5 +94,14 @@ export class Leases {
       work(grant);
       return true;
     });
+  }
+}
+
+function isAlive(processId: number): boolean {
+  try {
+    // Signal 0 only asks whether the process exists.
+    return process.kill(processId, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }

@@ -14,6 +14,9 @@ export interface Charge {
   outputTokens: number;
 }
 
+/** `usd` is missing when the provider did not say what a call used. The call then costs its worst case. */
+export type ReportedCharge = Omit<Charge, "usd"> & { usd: number | undefined };
+
 /** What one role has spent on one model, over all runs. */
 export interface Spend extends Charge {
   role: string;
@@ -90,10 +93,11 @@ export class Ledger {
   }
 
   /** Replaces a call's worst case by its cost, and stores its response through `change`, as one step. Settling twice does nothing. */
-  settle(actor: string, call: number, charge: Charge, change?: () => void): void {
+  settle(actor: string, call: number, reported: ReportedCharge, change?: () => void): void {
     this.#log.atomically(() => {
       const reservation = this.#reservations.get(call);
       if (!reservation) return;
+      const charge = { ...reported, usd: reported.usd ?? reservation.worstCaseUsd };
       this.#log.append(actor, { type: "spend-settled", call, ...charge }, change);
       this.#reservations.removeSync(call);
       this.#book(reservation, -reservation.worstCaseUsd, charge);
@@ -112,7 +116,7 @@ export class Ledger {
     const before = this.#spend.get([role, model]) ?? { role, model, calls: 0, unconfirmedUsd: 0, ...NO_CHARGE };
     this.#spend.putSync([role, model], {
       ...before,
-      calls: before.calls + Number(charge.inputTokens + charge.outputTokens > 0),
+      calls: before.calls + Number(usd + charge.inputTokens + charge.outputTokens > 0),
       usd: tidy(before.usd + usd),
       inputTokens: before.inputTokens + charge.inputTokens,
       outputTokens: before.outputTokens + charge.outputTokens,

@@ -41,9 +41,12 @@ export type TaskState =
   | { state: "done" | "applied"; author: string; result: TaskResult; tokens?: number }
   | { state: "failed"; author: string; reason: string };
 
-/** A batch that the provider has accepted, with the call and the conversation that each request belongs to. */
+/** A batch that has been sent, with the call and the conversation that each request belongs to. */
 export interface OpenBatch {
   id: string;
+  /** Missing until the provider's answer is stored. Without it, the batch is looked for by `sentAt`. */
+  providerId?: string;
+  sentAt?: number;
   requests: { call: number; conversation: string; model: Model }[];
 }
 

@@ -6,10 +6,10 @@ import type {
   ToolUseBlock,
 } from "@anthropic-ai/sdk/resources/messages";
 import pRetry from "p-retry";
-import type { Charge } from "../../coordination-log/ledger.js";
-import type { ToolReply } from "../tools/tool.js";
+import type { ReportedCharge } from "../../coordination-log/ledger.js";
+import { errorReply, type ToolReply } from "../tools/tool.js";
 import { type ApiFailure, classifyFailure } from "./api-failure.js";
-import { type Connection, clientFor, retryOptions } from "./client.js";
+import { type Connection, clientFor, deadlineFor, retryOptions } from "./client.js";
 import { type Conversation, nextRequest, type Persona, type Request, withResponse } from "./conversation.js";
 import { chargeFor, worstCaseUsd } from "./models.js";
 
@@ -29,7 +29,7 @@ export interface AgentHost {
   /** Waits for a turn, and sets the money aside. Nothing when the run is stopping. */
   reserve(worstCaseUsd: number): Promise<number | undefined>;
   /** Stores the cost and the conversation that holds the response, as one step. */
-  recordResponse(call: number, charge: Charge, conversation: Conversation): Promise<void>;
+  recordResponse(call: number, charge: ReportedCharge, conversation: Conversation): Promise<void>;
   recordFailure(call: number, failure: ApiFailure): Promise<void>;
   saveConversation(conversation: Conversation): Promise<void>;
   renewLease(): Promise<boolean>;
@@ -46,7 +46,9 @@ export type AgentOutcome =
 const MAX_TURNS = 12;
 const MAX_TOKENS_PER_TASK = 300_000;
 const MAX_OUTPUT_TOKENS = 24_000;
-const CALL_TIMEOUT_MS = 10 * 60_000;
+/** Without it, one turn's results could be far longer than the token cap. */
+const MAX_CALLS_PER_TURN = 10;
+const TOO_MANY_CALLS = { ...errorReply(`only ${MAX_CALLS_PER_TURN} calls are run in one turn`), endsTask: false };
 const NUDGE = "Nothing is kept until you call the submit tool. Call it now, or use the other tools first.";
 const LAST_TURNS = "You are nearly out of turns. Call submit now with what you have.";
 
@@ -82,7 +84,7 @@ async function ask(job: AgentJob, conversation: Conversation, host: AgentHost): 
     const call = await host.reserve(worstCaseUsd(persona.model, request, false));
     if (call === undefined) return { status: "paused" };
     const response = await send(request, connection).catch(classifyFailure);
-    if ("usage" in response) {
+    if (!("scope" in response)) {
       const charge = chargeFor(persona.model, response.usage, false);
       const answered = withResponse(conversation, response, charge);
       await host.recordResponse(call, charge, answered);
@@ -108,8 +110,9 @@ async function ask(job: AgentJob, conversation: Conversation, host: AgentHost): 
 class PassingFailure extends Error {}
 
 async function send(request: Request, connection: Connection): Promise<Message> {
-  const signal = AbortSignal.timeout(connection.callTimeoutMs ?? CALL_TIMEOUT_MS);
-  return clientFor(connection).messages.stream(request, { signal }).finalMessage();
+  return clientFor(connection)
+    .messages.stream(request, { signal: deadlineFor(connection) })
+    .finalMessage();
 }
 
 async function actOn(
@@ -160,7 +163,8 @@ async function actOn(
 async function answerCalls(calls: ToolUseBlock[], host: AgentHost): Promise<ToolResultBlockParam[] | undefined> {
   const results: ToolResultBlockParam[] = [];
   for (const { id, name, input } of calls) {
-    const { text, isError, endsTask } = await host.callTool(name, input);
+    const { text, isError, endsTask } =
+      results.length < MAX_CALLS_PER_TURN ? await host.callTool(name, input) : TOO_MANY_CALLS;
     if (endsTask) return undefined;
     results.push({ type: "tool_result", tool_use_id: id, content: text.toWellFormed(), is_error: isError });
   }

@@ -1,4 +1,5 @@
-import { APIConnectionError, APIError, APIUserAbortError } from "@anthropic-ai/sdk";
+import { APIConnectionError, APIError, APIUserAbortError, CredentialsError } from "@anthropic-ai/sdk";
+import type { MessageBatchResult } from "@anthropic-ai/sdk/resources/messages/batches";
 
 /** A failed call as plain data, since an error loses its class and status between threads. */
 export interface ApiFailure {
@@ -14,6 +15,7 @@ export interface ApiFailure {
 }
 
 const OUT_OF_MONEY = /spend_limit_reached|reached your specified|credit balance/i;
+const RUN_ERROR_TYPES = ["authentication_error", "billing_error", "permission_error", "not_found_error"];
 const NEVER_CONNECTED = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/;
 
 export function classifyFailure(error: unknown): ApiFailure {
@@ -24,11 +26,23 @@ export function classifyFailure(error: unknown): ApiFailure {
   if (error instanceof APIConnectionError && causeCodes(error).some((code) => NEVER_CONNECTED.test(code))) {
     return { scope: "retry", message: "the API could not be reached", mayBeBilled: false };
   }
-  if (/resolve authentication/i.test(message)) {
-    return { scope: "run", message: "no API key was found; set ANTHROPIC_API_KEY", mayBeBilled: false };
+  if (error instanceof CredentialsError) {
+    return { scope: "run", message: "no usable API key was found; set ANTHROPIC_API_KEY", mayBeBilled: false };
+  }
+  if (causeCodes(error).includes("ERR_INVALID_URL")) {
+    return { scope: "run", message: "ANTHROPIC_BASE_URL is not a URL", mayBeBilled: false };
   }
   // A connection that broke, or a stream that reported an error or ended early.
   return { scope: "retry", message, mayBeBilled: true };
+}
+
+/** For a request in a batch that got no response. Only responses are billed. */
+export function classifyBatchResult(result: Exclude<MessageBatchResult, { type: "succeeded" }>): ApiFailure {
+  if (result.type !== "errored")
+    return { scope: "retry", message: `its batch request was ${result.type}`, mayBeBilled: false };
+  const { error } = result.error;
+  const stopsRun = RUN_ERROR_TYPES.includes(error.type) || OUT_OF_MONEY.test(JSON.stringify(error));
+  return { scope: stopsRun ? "run" : "retry", message: error.message, mayBeBilled: false };
 }
 
 function refusedRequest(error: APIError, status: number): ApiFailure {

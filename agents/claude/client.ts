@@ -11,10 +11,16 @@ export interface Connection {
 }
 
 const RETRIES = 4;
+const CALL_TIMEOUT_MS = 10 * 60_000;
 
 export function clientFor({ apiKey, baseURL }: Connection): Anthropic {
   // With a key given, no other credential may be picked up beside it. p-retry is the only retry layer.
   return new Anthropic({ baseURL, maxRetries: 0, ...(apiKey === undefined ? {} : { apiKey, authToken: null }) });
+}
+
+/** The SDK's own timeout ends when the headers arrive, and a body can stall after that. */
+export function deadlineFor({ callTimeoutMs = CALL_TIMEOUT_MS }: Connection): AbortSignal {
+  return AbortSignal.timeout(callTimeoutMs);
 }
 
 export function retryOptions({ retryDelayMs = 1000 }: Connection): {

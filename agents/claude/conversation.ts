@@ -4,7 +4,7 @@ import type {
   MessageParam,
   Tool,
 } from "@anthropic-ai/sdk/resources/messages";
-import type { Charge } from "../../coordination-log/ledger.js";
+import type { ReportedCharge } from "../../coordination-log/ledger.js";
 import type { Model } from "../../wiki/settings.js";
 
 /** What stays the same throughout a task's conversation. Tasks of one kind share it, and so share a cached prefix. */
@@ -43,7 +43,7 @@ export function startConversation(prompt: string): Conversation {
 export function withResponse(
   conversation: Conversation,
   { content, stop_reason, stop_details }: Message,
-  { inputTokens, outputTokens }: Charge,
+  { inputTokens, outputTokens }: ReportedCharge,
 ): Conversation {
   const response = { content, stop_reason, stop_details };
   return {

@@ -1,5 +1,5 @@
 import type { Usage } from "@anthropic-ai/sdk/resources/messages";
-import type { Charge } from "../../coordination-log/ledger.js";
+import type { ReportedCharge } from "../../coordination-log/ledger.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import type { Model, Price, Role, Settings } from "../../wiki/settings.js";
 
@@ -64,7 +64,8 @@ function modelNamed(name: string, prices: Settings["prices"] = {}): Model {
   );
 }
 
-export function chargeFor(model: Model, usage: Usage, isBatch: boolean): Charge {
+export function chargeFor(model: Model, usage: Usage | undefined, isBatch: boolean): ReportedCharge {
+  if (!usage || !isMetered(usage)) return { usd: undefined, inputTokens: 0, outputTokens: 0 };
   const written = usage.cache_creation_input_tokens ?? 0;
   const writtenForAnHour = usage.cache_creation?.ephemeral_1h_input_tokens ?? 0;
   const read = usage.cache_read_input_tokens ?? 0;
@@ -77,6 +78,12 @@ export function chargeFor(model: Model, usage: Usage, isBatch: boolean): Charge 
   const listPrice = (weightedInput * input + read * cacheRead + usage.output_tokens * output) / 1e6;
   const factor = (isBatch ? BATCH_DISCOUNT : 1) * (usage.inference_geo === "us" ? US_ONLY_SURCHARGE : 1);
   return { usd: factor * listPrice, inputTokens, outputTokens: usage.output_tokens };
+}
+
+/** Some gateways report no tokens, or zero. No real call is without input. */
+function isMetered(usage: Usage): boolean {
+  const input = usage.input_tokens + (usage.cache_creation_input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0);
+  return input > 0 && Number.isFinite(usage.output_tokens) && usage.output_tokens >= 0;
 }
 
 /** The most that a request can cost: the densest text, all of it written to the cache, and every output token used. */

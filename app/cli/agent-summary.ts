@@ -28,13 +28,16 @@ export function agentsSummary(
   spentUsd: number,
 ): string[] {
   if (queued > 0) return [`  Tasks:   ${queued} wait for outside agents, of ${remaining.length} to do`];
-  const unconfirmed =
-    unconfirmedUsd > 0 ? `, and up to ${formatUsd(unconfirmedUsd)} for calls whose answers were lost` : "";
   const left = `${remaining.slice(0, MAX_LISTED).join(", ")}${remaining.length > MAX_LISTED ? ", …" : ""}`;
   return [
     `  Tasks:   ${done} done, ${failed.length} failed, ${remaining.length} to do${left && `: ${left}`}`,
-    `  Spent:   ${formatUsd(spentUsd)}${unconfirmed}`,
+    `  Spent:   ${describeSpend(spentUsd, unconfirmedUsd)}`,
   ];
+}
+
+export function describeSpend(spentUsd: number, unconfirmedUsd: number): string {
+  const lost = unconfirmedUsd > 0 ? `, and up to ${formatUsd(unconfirmedUsd)} for calls whose answers were lost` : "";
+  return `${formatUsd(spentUsd)}${lost}`;
 }
 
 export function estimateSummary({ work, usd, inputTokens, corpusTokens }: Estimate): string {

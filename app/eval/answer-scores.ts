@@ -3,6 +3,7 @@ import type { ClaudeOptions } from "../../pipeline/agent-work/claude-crew.js";
 import type { Tally } from "../../pipeline/agent-work/crew.js";
 import type { RunOptions } from "../../pipeline/open-run.js";
 import type { SearchMode } from "../../search/search-types.js";
+import { DreamwikiError } from "../../wiki/errors.js";
 import { holds, MODES, mean, percent } from "./evaluate.js";
 import type { Question } from "./questions.js";
 
@@ -22,6 +23,8 @@ export async function scoreAnswers(
   all: Question[],
 ): Promise<{ answers: AnswerScore[]; tally: Tally }> {
   const questions = all.filter(({ answer }) => answer);
+  if (questions.length === 0)
+    throw new DreamwikiError('no question has an "answer", so there is nothing to score Claude against');
   const asked = questions.flatMap(({ question }) => MODES.map((mode) => ({ question, mode })));
   const { answers, tally } = await answerQuestions(options, claude, asked);
   const rows = questions.map((question, index) => ({

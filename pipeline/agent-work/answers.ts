@@ -3,6 +3,7 @@ import { modelsFor } from "../../agents/claude/models.js";
 import { questionPrompt } from "../../agents/roles/prompts.js";
 import { Indexes } from "../../search/passage-index.js";
 import type { SearchMode } from "../../search/search-types.js";
+import { valueHash } from "../../wiki/content-hash.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { uniqueBy } from "../../wiki/ordering.js";
 import type { Claim } from "../../wiki/page.js";
@@ -10,6 +11,7 @@ import { readSettings } from "../../wiki/settings.js";
 import { Snapshot } from "../../wiki/snapshot.js";
 import { Store } from "../../wiki/store.js";
 import { type AgentTask, taskId } from "../../wiki/task-table.js";
+import type { Executor } from "../executors/executor.js";
 import { type RunOptions, threadsFor } from "../open-run.js";
 import { ClaudeCrew, type ClaudeOptions } from "./claude-crew.js";
 import type { Tally } from "./crew.js";
@@ -27,18 +29,19 @@ export interface Answer {
 
 /**
  * Has the answerer take each question, on the live version and within a budget of its own. It takes no run lock.
- * Answers are kept, so asking the same of the same version and model is free. One that could not be had is missing.
+ * Answers and lasting failures are kept, so asking the same of the same version and model is free.
+ * An answer that could not be had is missing.
  */
 export async function answerQuestions(
   options: Omit<RunOptions, "agent">,
   claude: ClaudeOptions,
   questions: Asked[],
+  executor: Executor = threadsFor(options),
 ): Promise<{ answers: (Answer | undefined)[]; tally: Tally }> {
   const wikiFolder = path.resolve(options.wiki);
   const models = modelsFor(readSettings(wikiFolder), claude);
   const store = Store.openExisting(wikiFolder);
   const indexes = new Indexes(wikiFolder);
-  const executor = threadsFor(options);
   try {
     const version = store.latestVersion()?.version;
     if (!version) throw new DreamwikiError(`the first build of ${wikiFolder} has not finished`);
@@ -54,9 +57,14 @@ export async function answerQuestions(
     };
 
     const { signal, onProgress: report = () => {} } = options;
-    const crew = new ClaudeCrew(store, `questions-${process.pid}-${Date.now()}`, models, claude, signal);
-    const unanswered = uniqueBy(tasks, ({ id }) => id).filter((task) => !answerTo(task));
-    await crew.serve({ store, indexes, draft: new Snapshot(store, version), executor, signal, report }, unanswered);
+    // The same command finds the same budget, so an interrupted one resumes under its cap.
+    const purpose = `questions-${valueHash([questions, models.answerer.name, claude.budgetUsd])}`;
+    const crew = new ClaudeCrew(store, purpose, models, claude, signal);
+    const workplace = { store, indexes, draft: new Snapshot(store, version), executor, signal, report };
+    await crew.serve(
+      workplace,
+      uniqueBy(tasks, ({ id }) => id),
+    );
     crew.finish();
     return { answers: tasks.map(answerTo), tally: crew.tally() };
   } finally {

@@ -1,7 +1,11 @@
-import { EventEmitter, once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { ApiFailure } from "../../agents/claude/api-failure.js";
-import { type Budget, type Charge, type Ledger, NO_CHARGE, type Spender } from "../../coordination-log/ledger.js";
+import {
+  type Budget,
+  type Ledger,
+  NO_CHARGE,
+  type ReportedCharge,
+  type Spender,
+} from "../../coordination-log/ledger.js";
 
 /** Why no more calls will be made in this run. */
 export interface Stop {
@@ -24,18 +28,22 @@ export class SpendGate {
   readonly #budget: number;
   readonly #maxInFlight: number;
   readonly #signal: AbortSignal | undefined;
-  readonly #changes = new EventEmitter().setMaxListeners(0);
+  readonly #waiters = new Set<() => void>();
   /** The first call goes alone: it proves the key, and warms the cache for the others. */
   #limit = 1;
   #inFlight = 0;
   #pausedUntil = 0;
   #failuresInARow = 0;
+  #latestCall = 0;
+  /** The calls up to this one were already on their way when the provider last pushed back. */
+  #latestCallAtThrottle = 0;
 
   constructor(ledger: Ledger, budget: number, maxInFlight: number, signal: AbortSignal | undefined) {
     this.#ledger = ledger;
     this.#budget = budget;
     this.#maxInFlight = maxInFlight;
     this.#signal = signal;
+    signal?.addEventListener("abort", () => this.#wakeWaiters(), { once: true });
   }
 
   budget(): Budget {
@@ -47,17 +55,18 @@ export class SpendGate {
     while (!this.stop && !this.#signal?.aborted) {
       const pause = this.#pausedUntil - Date.now();
       if (pause > 0) {
-        await sleep(pause, undefined, { signal: this.#signal }).catch(() => {});
+        await this.#nextChange(pause);
         continue;
       }
       const call = this.#inFlight < Math.floor(this.#limit) ? this.reserveNow(actor, spender, worstCaseUsd) : undefined;
       if (call !== undefined) {
         this.#inFlight++;
+        this.#latestCall = call;
         return call;
       }
       // Calls in flight mostly cost far less than their worst case, so only with none left is the money really gone.
       if (this.#inFlight === 0) this.stopAtCap();
-      else await once(this.#changes, "change");
+      else await this.#nextChange();
     }
     return undefined;
   }
@@ -67,7 +76,7 @@ export class SpendGate {
     return this.#ledger.reserve(actor, this.#budget, spender, worstCaseUsd);
   }
 
-  succeeded(actor: string, call: number, charge: Charge, storeResponse: () => void): void {
+  succeeded(actor: string, call: number, charge: ReportedCharge, storeResponse: () => void): void {
     this.#failuresInARow = 0;
     this.#limit = Math.min(
       this.#maxInFlight,
@@ -78,11 +87,9 @@ export class SpendGate {
 
   /** A call that may have been billed keeps its worst case set aside for good. */
   failed(actor: string, call: number, { scope, message, mayBeBilled, throttleMs }: ApiFailure): void {
-    if (throttleMs !== undefined) {
-      this.#limit = Math.max(1, this.#limit / 2);
-      this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + throttleMs);
-    }
-    const isHopeless = ++this.#failuresInARow >= MAX_FAILURES_IN_A_ROW || (throttleMs ?? 0) > MAX_PAUSE_MS;
+    if (throttleMs === undefined) this.#failuresInARow++;
+    else this.#backOff(call, throttleMs);
+    const isHopeless = this.#failuresInARow >= MAX_FAILURES_IN_A_ROW || (throttleMs ?? 0) > MAX_PAUSE_MS;
     if (scope === "run" || isHopeless) this.halt({ cause: "api", message });
     this.#finish(() => mayBeBilled || this.#ledger.settle(actor, call, NO_CHARGE));
   }
@@ -93,7 +100,33 @@ export class SpendGate {
 
   halt(stop: Stop): void {
     this.stop ??= stop;
-    this.#changes.emit("change");
+    this.#wakeWaiters();
+  }
+
+  /** A rate limit turns away all the calls in flight at once, and that counts as one failure. */
+  #backOff(call: number, throttleMs: number): void {
+    this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + throttleMs);
+    if (call <= this.#latestCallAtThrottle) return;
+    this.#latestCallAtThrottle = this.#latestCall;
+    this.#limit = Math.max(1, this.#limit / 2);
+    this.#failuresInARow++;
+  }
+
+  /** Resolves when a call ends, the run stops or is interrupted, or the time is up. */
+  #nextChange(timeoutMs?: number): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        this.#waiters.delete(wake);
+        resolve();
+      };
+      const timer = timeoutMs === undefined ? undefined : setTimeout(wake, timeoutMs);
+      this.#waiters.add(wake);
+    });
+  }
+
+  #wakeWaiters(): void {
+    for (const wake of [...this.#waiters]) wake();
   }
 
   #finish(record: () => void): void {
@@ -105,6 +138,6 @@ export class SpendGate {
       this.halt({ cause: "api", message: "a response could not be stored" });
       throw error;
     }
-    this.#changes.emit("change");
+    this.#wakeWaiters();
   }
 }

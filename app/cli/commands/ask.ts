@@ -3,9 +3,9 @@ import type { ClaudeOptions } from "../../../pipeline/agent-work/claude-crew.js"
 import { describeResult, quotedName } from "../../../search/describe-result.js";
 import type { Claim } from "../../../wiki/page.js";
 import { type AgentFlags, addAgentFlags, claudeOptionsFrom } from "../agent-flags.js";
-import { reportTrouble } from "../agent-summary.js";
+import { describeSpend, reportTrouble } from "../agent-summary.js";
 import { addCommand, type CommonOptions, withWiki } from "../options.js";
-import { formatUsd, print, printJson, warn } from "../terminal.js";
+import { print, printJson, warn } from "../terminal.js";
 
 const EVIDENCE_LIMITS = { limit: 4, maxTokens: 1500 };
 
@@ -35,17 +35,22 @@ function showEvidence(question: string, options: CommonOptions): Promise<void> {
 
 async function askClaude(question: string, options: CommonOptions, claude: ClaudeOptions): Promise<void> {
   // Loaded here so that the other commands start quickly.
-  const { answerQuestions } = await import("../../../pipeline/agent-work/answers.js");
-  const { answers, tally } = await answerQuestions({ wiki: options.wiki, threads: 1 }, claude, [
-    { question, mode: "both" },
+  const [{ answerQuestions }, { interruptible }] = await Promise.all([
+    import("../../../pipeline/agent-work/answers.js"),
+    import("../interruptible.js"),
   ]);
+  const asked = await interruptible(({ signal }) =>
+    answerQuestions({ wiki: options.wiki, threads: 1, signal }, claude, [{ question, mode: "both" }]),
+  );
+  if (!asked) return;
+  const { answers, tally } = asked;
   const claims = answers[0]?.claims;
   if (options.json) {
     const answer = claims?.map(({ text, evidence }) => ({ text, citations: evidence })) ?? null;
     printJson({ question, answer, evidence: null, spentUsd: tally.spentUsd });
   } else {
     if (claims) print(describeAnswer(claims));
-    warn(`Spent ${formatUsd(tally.spentUsd)}.`);
+    warn(`Spent ${describeSpend(tally.spentUsd, tally.unconfirmedUsd)}.`);
   }
   reportTrouble(tally);
 }

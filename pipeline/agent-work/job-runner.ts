@@ -1,0 +1,88 @@
+import type { AgentOutcome } from "../../agents/claude/agent-loop.js";
+import { type Conversation, type Request, startConversation } from "../../agents/claude/conversation.js";
+import type { Lease } from "../../coordination-log/leases.js";
+import type { Store } from "../../wiki/store.js";
+import type { AgentTask } from "../../wiki/task-table.js";
+import { hostFor } from "./agent-host.js";
+import type { CrewOptions } from "./claude-options.js";
+import type { Tally } from "./crew.js";
+import type { Job } from "./job.js";
+import type { SpendGate } from "./spend-gate.js";
+import { failTask, leaseKeyOf } from "./submit.js";
+import type { Workplace } from "./workplace.js";
+
+/** Runs jobs on the worker threads, each under its lease, and counts how they ended. */
+export class JobRunner {
+  done = 0;
+  /** By task id. */
+  readonly failed = new Map<string, Tally["failed"][number]>();
+  readonly #store: Store;
+  readonly #gate: SpendGate;
+  readonly #options: CrewOptions;
+
+  constructor(store: Store, gate: SpendGate, options: CrewOptions) {
+    this.#store = store;
+    this.#gate = gate;
+    this.#options = options;
+  }
+
+  /** Takes the job as far as it can go. With batches, that is up to its next request, which is returned. */
+  async run(workplace: Workplace, job: Job, worker: string): Promise<Request | undefined> {
+    const { leases } = this.#store;
+    // Questions are answered outside the run lock, so a run that starts meanwhile must leave their leases alone.
+    const terms = job.task.subject.kind === "answer" ? { outlivesRuns: true, processId: process.pid } : {};
+    const lease = leases.acquire(leaseKeyOf(job.task), worker, { durationMs: this.#options.leaseMs, ...terms });
+    if (!lease) return void this.postpone(job.task, "another agent is working on it");
+    try {
+      // It may have ended before, or in other hands while it waited its turn.
+      if (this.#countIfEnded(job)) return undefined;
+      const outcome = await this.#converse(workplace, job, lease);
+      if (outcome.status === "needs-response") return outcome.request;
+      if (outcome.status === "failed") failTask(this.#store, job.task, lease, job.persona.model.name, outcome.reason);
+      if (this.#countIfEnded(job)) return undefined;
+      const reason = outcome.status === "paused" ? outcome.reason : "its lease was lost";
+      if (reason) this.postpone(job.task, reason);
+      return undefined;
+    } catch (error) {
+      // Its call may never be settled, and others must not wait for that.
+      this.#gate.halt({ cause: "api", message: "a worker failed" });
+      throw error;
+    } finally {
+      leases.release(lease);
+    }
+  }
+
+  /** Gives the task up for this run only. */
+  postpone({ id, label }: AgentTask, reason: string): void {
+    this.failed.set(id, { task: label, reason, canResume: true });
+  }
+
+  #converse(workplace: Workplace, job: Job, lease: Lease): Promise<AgentOutcome> {
+    const { tasks, log } = this.#store;
+    const { connection, batchApi: isBatch, leaseMs } = this.#options;
+    const stored = tasks.conversations.get(job.conversation) as Conversation | undefined;
+    const conversation = stored ?? startConversation(job.task.prompt);
+    if (!stored) log.atomically(() => tasks.conversations.putSync(job.conversation, conversation));
+    const input = { persona: job.persona, conversation, connection, isBatch, renewEveryMs: leaseMs / 3 };
+    return workplace.executor.run({ kind: "agent", input }, hostFor(workplace, this.#gate, job, lease));
+  }
+
+  /** A task has ended once it has a result, or has failed for good with this model. Its conversation then goes. */
+  #countIfEnded({ task, persona, conversation }: Job): boolean {
+    const { tasks, log } = this.#store;
+    return log.atomically(() => {
+      const state = tasks.state(task.id);
+      if (!state || state.state === "waiting") return false;
+      if (state.state === "failed") {
+        if (state.author !== persona.model.name) return false;
+        this.failed.set(task.id, { task: task.label, reason: state.reason, canResume: false });
+      } else {
+        this.done++;
+        const tokens = state.tokens ?? (tasks.conversations.get(conversation) as Conversation | undefined)?.tokens;
+        tasks.setState(task.id, { ...state, tokens });
+      }
+      tasks.conversations.removeSync(conversation);
+      return true;
+    });
+  }
+}
