@@ -5,7 +5,7 @@ import { Store } from "../../wiki/store.js";
 import { taskId } from "../../wiki/task-table.js";
 import type { Reply } from "../support/fake-claude/index.js";
 import { apiError, calling, honestly, model, submitting } from "./scripted-model.js";
-import { staged, TOPICS, WRITER, withClaude } from "./stage.js";
+import { meeting, staged, TOPICS, WRITER, withClaude } from "./stage.js";
 
 const NO_ANSWER = submitting({ answer: [] });
 
@@ -60,10 +60,10 @@ test("a lost response counts as possible spend, and is asked for again a bounded
   expect(stage.fake.billUsd() - before).toBeLessThanOrEqual(0.2);
 });
 
-test("rate limits and server errors are retried by one layer, and retry-after holds for every task (row 28)", async () => {
+test("rate limits and server errors are retried by one layer (row 28)", async () => {
   const serverError = apiError(500, "api_error", "Internal error");
   const { stage, questions, calls } = await scripted({
-    limited: [{ ...apiError(429, "rate_limit_error", "Slow down"), retryAfter: 1 }],
+    limited: [{ ...apiError(429, "rate_limit_error", "Slow down"), retryAfter: 0.05 }],
     overloaded: [apiError(529, "overloaded_error", "Overloaded")],
     flaky: [serverError, serverError],
     broken: Array(99).fill(serverError),
@@ -71,11 +71,58 @@ test("rate limits and server errors are retried by one layer, and retry-after ho
   });
   const { tally } = await stage.ask(questions);
   expect(calls()).toEqual({ limited: 2, overloaded: 2, flaky: 3, broken: 5, invalid: 1 });
-  const [first, second] = stage.turns();
-  expect(first.subject).toBe("limited");
-  expect(second.at - first.at).toBeGreaterThanOrEqual(990);
   expect(tally).toMatchObject({ done: 3, failed: [{}, {}], stop: null, unconfirmedUsd: 0 });
   stage.expectSound();
+});
+
+test("a long retry-after holds back every task, and an interrupt does not wait for it (row 28)", async () => {
+  const { stage, questions } = await scripted({
+    limited: [{ ...apiError(429, "rate_limit_error", "Slow down"), retryAfter: 500 }],
+    other: [{ ...apiError(429, "rate_limit_error", "Slow down"), retryAfter: 500 }],
+  });
+  const interrupt = new AbortController();
+  const asking = stage.ask(questions, {}, interrupt.signal);
+  await expect.poll(() => stage.fake.requests.length, { timeout: 60_000 }).toBe(1);
+  await sleep(300);
+  interrupt.abort();
+  await expect(asking).rejects.toThrow("aborted");
+  expect(stage.fake.requests).toHaveLength(1);
+});
+
+test("a rate limit that turns away many calls at once does not end the run (row 28)", async () => {
+  const questions = Array.from({ length: 25 }, (_, index) => `question ${index}`);
+  const allButTheFirst = meeting(questions.length - 1);
+  const stage = await staged(async () => {
+    const call = stage.fake.requests.length;
+    if (call === 1 || call > questions.length) return NO_ANSWER;
+    await allButTheFirst();
+    return { ...apiError(429, "rate_limit_error", "Slow down"), retryAfter: 0.2 };
+  });
+  await stage.buildWithoutModel();
+  expect((await stage.ask(questions, { concurrency: 25 })).tally).toMatchObject({ done: 25, stop: null });
+});
+
+test("a stop does not wait for another call's retry-after (row 29)", async () => {
+  const both = meeting(2);
+  const stage = await staged(async () => {
+    const call = stage.fake.requests.length;
+    if (call === 1) return NO_ANSWER;
+    await both();
+    if (call === 2) return { ...apiError(429, "rate_limit_error", "Slow down"), retryAfter: 500 };
+    await sleep(300);
+    return apiError(402, "billing_error", "Payment is needed.");
+  });
+  await stage.buildWithoutModel();
+  expect((await stage.ask(["a", "b", "c"])).tally).toMatchObject({ done: 1, stop: { cause: "api" } });
+});
+
+test("a base URL that is none stops the run, and nothing counts as spent", async () => {
+  const stage = await staged();
+  await stage.buildWithoutModel();
+  stage.env.ANTHROPIC_BASE_URL = "not a URL";
+  const { status, stderr } = await stage.command(["ask", "payout", ...withClaude()]);
+  expect([status, stage.spend("unconfirmedUsd")]).toEqual([3, 0]);
+  expect(stderr).toContain("ANTHROPIC_BASE_URL");
 });
 
 test("a bad key, no credit or a spend limit stops the run at once, and it resumes (row 29)", async () => {

@@ -96,3 +96,12 @@ test("a model that obeys a source's orders can reach nothing but its own task", 
   expect(visibleFiles(stage.corpus)).toEqual(files);
   stage.expectSound();
 });
+
+test("a turn runs only so many tool calls", async () => {
+  const tools = Array(50).fill({ name: "read", input: { id: PAYOUT[0] } });
+  const stage = await staged(({ turn }) => (turn === 0 ? { tools } : submitting({ answer: [] })));
+  await stage.buildWithoutModel();
+  await stage.ask(["payout"]);
+  expect(stage.turns()[1].results.filter(({ isError }) => !isError)).toHaveLength(10);
+  stage.expectSound();
+});

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { expect, test } from "vitest";
+import { scoreAnswers } from "../../app/eval/answer-scores.js";
 import { HANDBOOK } from "../support/corpora.js";
 import { folderWith, visibleFiles } from "../support/files.js";
 import { apiError, claim, model, OWN_WORDS, submitting } from "./scripted-model.js";
@@ -31,6 +32,7 @@ test("ask shows evidence without a model, and with one gives a checked answer th
   const { answers, tally } = await stage.ask([QUESTION, "Is it free?"]);
   expect([answers[0].claims.length, answers[1], tally.failed.length]).toEqual([2, undefined, 1]);
   expect(stage.turns("answer", QUESTION)).toHaveLength(3);
+  expect((await stage.ask(["Is it free?"])).tally).toMatchObject({ done: 0, failed: [{}], spentUsd: 0 });
   stage.expectSound();
 });
 
@@ -41,6 +43,13 @@ test("an interrupted ask keeps what it bought, and can be asked again at once", 
   expect((await stage.ask([QUESTION])).answers[0].claims).toHaveLength(2);
   expect(stage.fake.requests).toHaveLength(3);
   stage.expectSound();
+});
+
+test("a killed ask does not keep its question from being asked again", async () => {
+  const stage = await staged(async () => void (await stage.kill()));
+  await stage.buildWithoutModel();
+  expect((await stage.command(["ask", QUESTION, ...withClaude()])).signal).toBe("SIGKILL");
+  expect((await stage.ask([QUESTION])).tally).toMatchObject({ done: 1, failed: [] });
 });
 
 test("a build that starts while a question is being answered does not take it away", async () => {
@@ -59,6 +68,11 @@ test("eval --agent claude scores answers and tokens in each mode", async () => {
   const [{ inputTokens, outputTokens }] = stage.wiki().status().spend;
   expect(answers.reduce((sum, { meanTokens }) => sum + meanTokens, 0)).toBe(inputTokens + outputTokens);
   expect(spentUsd).toBeCloseTo(stage.fake.billUsd(), 7);
+});
+
+test("eval --agent claude with no answer to score against is refused", async () => {
+  const scoring = scoreAnswers({ wiki: "unused" }, { budgetUsd: 1 }, [{ question: QUESTION, gold: ["a.md"] }]);
+  await expect(scoring).rejects.toThrow("nothing to score");
 });
 
 test("dream --rounds --eval publishes and scores each round, and ends with the work", async () => {

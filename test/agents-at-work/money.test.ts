@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
+import { submitTask, takeNextTask } from "../../pipeline/agent-work/outside-agents.js";
+import { Store } from "../../wiki/store.js";
 import { visibleFiles } from "../support/files.js";
-import { apiError, type Deviation, honestly, model } from "./scripted-model.js";
+import { apiError, honestly, model, wordily } from "./scripted-model.js";
 import { meeting, staged, TOPICS, WRITER, withClaude } from "./stage.js";
-
-/** Every reply costs nearly its worst case: about seven cents on the writer's model. */
-const wordily: Deviation = (turn) => ({ ...honestly(turn), outputTokens: turn.request.max_tokens });
 
 test("a kill between storing responses and committing their pages costs nothing more (row 25)", async () => {
   const uninterrupted = await staged();
@@ -70,43 +69,42 @@ test("a budget too small for one call sends nothing, and still gives a wiki", as
   expect(stdout).toContain("write payout");
 });
 
-test("batches cost half, and one that was submitted before a kill is collected, not bought again", async () => {
-  const stage = await staged(async ({ kind }) => {
-    if (kind === "write") stage.fake.holdBatches = true;
-    return undefined;
+test.for([{}, { input_tokens: 0, output_tokens: 0 }])(
+  "the cap holds behind a gateway that reports its usage as %j",
+  async (reportedUsage) => {
+    const stage = await staged((turn) => ({ ...honestly(turn), outputTokens: 6000, reportedUsage }));
+    const { agents, spentUsd } = await stage.build({ budgetUsd: 0.5 });
+    expect(agents).toMatchObject({ stop: { cause: "budget" }, failed: [] });
+    expect(agents.done).toBeGreaterThan(0);
+    expect(stage.fake.billUsd()).toBeLessThanOrEqual(spentUsd);
+    expect(spentUsd).toBeLessThanOrEqual(0.5);
+  },
+);
+
+test("questions that are interrupted resume under the same cap", async () => {
+  const interrupt = new AbortController();
+  const stage = await staged((turn) => {
+    if (turn.turn === 1) interrupt.abort();
+    return wordily(turn);
   });
-  const killed = stage.command(["build", stage.corpus, ...withClaude(), "--batch-api", "--threads", "1"]);
-  // A client asks after a batch only once it has put it on record.
-  await expect.poll(() => stage.fake.batches[1]?.polls, { timeout: 60_000 }).toBeGreaterThan(0);
-  await stage.kill();
-  expect((await killed).signal).toBe("SIGKILL");
-
-  stage.fake.script = model();
-  stage.fake.holdBatches = false;
-  const report = await stage.build({ batchApi: true });
-  expect(stage.fake.batches.map(({ size }) => size)).toEqual([3, 5, 5, 5]);
-  expect(stage.fake.requests.every(({ viaBatch }) => viaBatch)).toBe(true);
-  expect(report.agents).toMatchObject({ failed: [], remaining: [], unconfirmedUsd: 0 });
-  expect(report.spentUsd).toBeCloseTo(stage.fake.billUsd(), 7);
-  expect(stage.pagesBy(WRITER)).toEqual(TOPICS);
-  stage.expectSound();
-
-  // Even with all of its input written to the cache, the list price would be twice this.
-  const { usd, inputTokens, outputTokens } = stage.wiki().status().spend.at(-1);
-  expect(usd).toBeLessThanOrEqual((1.25 * 2 * inputTokens + 10 * outputTokens) / 1e6 / 2);
+  await stage.buildWithoutModel();
+  const ask = (signal?: AbortSignal) => stage.ask(["What is a payout?"], { budgetUsd: 0.18 }, signal);
+  await expect(ask(interrupt.signal)).rejects.toThrow("aborted");
+  expect((await ask()).tally.stop.cause).toBe("budget");
+  expect(stage.fake.billUsd()).toBeLessThanOrEqual(0.18);
+  expect((await ask()).tally).toMatchObject({ done: 1, stop: null });
 });
 
-test("batches keep within the cap, and a request that errored is unpaid and taken up by the next run", async () => {
-  const stage = await staged((turn) =>
-    turn.subject === "billing" ? apiError(500, "api_error", "Internal error") : wordily(turn),
-  );
-  const { agents } = await stage.build({ batchApi: true, budgetUsd: 0.3 });
-  expect(agents).toMatchObject({ stop: { cause: "budget" }, failed: [{ task: "plan billing", canResume: true }] });
-  expect(stage.fake.billUsd()).toBeLessThanOrEqual(0.3);
-  expect(stage.pagesBy(WRITER).length).toBeGreaterThan(0);
-
-  stage.fake.script = model();
-  expect((await stage.build()).agents).toMatchObject({ stop: null, failed: [], remaining: [] });
-  expect(stage.turns("write")).toHaveLength(10);
-  stage.expectSound();
+test("a task that an outside agent finishes while it waits its turn is not bought", async () => {
+  const stage = await staged(async () => {
+    const store = Store.openExisting(stage.folder);
+    for (let task = takeNextTask(store, "plan"); task; task = takeNextTask(store, "plan"))
+      submitTask(store, task.ticket, {});
+    await store.close();
+    stage.fake.script = model();
+    return undefined;
+  });
+  await stage.buildWithoutModel("external");
+  expect((await stage.build({ concurrency: 1 })).agents).toMatchObject({ failed: [], remaining: [] });
+  expect(stage.turns("plan")).toHaveLength(1);
 });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { HANDBOOK } from "../support/corpora.js";
 import { visibleFiles, writeFiles } from "../support/files.js";
 import { topicNames } from "../support/wikis.js";
-import { claim, OWN_WORDS, pageFor, submitting } from "./scripted-model.js";
+import { apiError, calling, claim, model, OWN_WORDS, pageFor, submitting } from "./scripted-model.js";
 import { staged, TOPICS, WRITER } from "./stage.js";
 
 const UNRELATED = { "ledger/notes.csv": "coffee,tea\n" };
@@ -11,10 +12,7 @@ test("the planner adds, renames and drops pages, and a build without a model kee
     billing: { add: ["Merchant", "Unicorn"], rename: [{ page: "payout", title: "Merchant payout" }] },
     support: { drop: ["chargeback"] },
   };
-  const stage = await staged(({ kind, subject, results }) => {
-    if (subject === "merchant") console.log(results);
-    return kind === "plan" ? submitting(plans[subject] ?? {}) : undefined;
-  });
+  const stage = await staged(({ kind, subject }) => (kind === "plan" ? submitting(plans[subject] ?? {}) : undefined));
   await stage.buildWithoutModel();
   expect((await stage.build()).agents).toMatchObject({ failed: [], remaining: [] });
 
@@ -89,4 +87,18 @@ test.for([true, false])("the dreamer's verdict on a doubtful merge is followed, 
   writeFiles(stage.corpus, UNRELATED);
   expect(await stage.build()).toMatchObject({ version: 2, spentUsd: 0 });
   expectVerdictKept();
+});
+
+test("a review that was left half done starts again if its page's claims have changed", async () => {
+  const stage = await staged(({ kind, subject, turn }) => {
+    if (kind !== "review" || subject !== "refund") return undefined;
+    return turn === 0 ? calling("search", { query: "refund" }) : apiError(402, "billing_error", "Payment is needed.");
+  });
+  await stage.build();
+  const source = "support/refund.md";
+  writeFiles(stage.corpus, { [source]: HANDBOOK[source].replace("is deducted from the next one", "is invoiced") });
+  stage.fake.script = model();
+  await stage.build();
+  const reviews = stage.turns("review", "refund");
+  expect([reviews[0], reviews.at(-1)].map(({ prompt }) => prompt.includes("Claim 2"))).toEqual([true, false]);
 });

@@ -59,6 +59,9 @@ export function honestly(turn: Turn) {
   return submitting({ answer: source && !results[1].isError ? claimsFrom(source, results[1].text) : [] });
 }
 
+/** Every reply costs nearly its worst case: about seven cents on the writer's model. */
+export const wordily: Deviation = (turn) => ({ ...honestly(turn), outputTokens: turn.request.max_tokens });
+
 /** The page that the honest writer submits once it has read its source. */
 export function pageFor({ prompt, results }: Pick<Turn, "prompt" | "results">) {
   const [lead, ...claims] = claimsFrom(firstSourceIn(prompt), results[0].text);

@@ -1,9 +1,12 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import { expect, onTestFinished } from "vitest";
-import { type BuildOptions, build, type ClaudeOptions, type Wiki } from "../../app/index.js";
+import { afterAll, expect, onTestFinished } from "vitest";
+import type { BuildOptions, ClaudeOptions, Wiki } from "../../app/index.js";
 import { answerQuestions } from "../../pipeline/agent-work/answers.js";
+import { buildOn } from "../../pipeline/build.js";
+import type { Executor } from "../../pipeline/executors/executor.js";
+import { ThreadExecutor } from "../../pipeline/executors/thread-executor.js";
 import type { TaskKind } from "../../wiki/task-table.js";
 import { HANDBOOK } from "../support/corpora.js";
 import { startFakeClaude } from "../support/fake-claude/index.js";
@@ -15,6 +18,14 @@ import { type Deviation, model, turnOf } from "./scripted-model.js";
 export const TOPICS = ["chargeback", "ledger-service", "payout", "refund", "settlement-window"];
 export const WRITER = "claude-sonnet-5-6";
 export const withClaude = (budget = 5) => ["--agent", "claude", "--budget", String(budget)];
+
+// Even with a key given, the SDK takes headers from the environment. Threads and commands inherit what is left.
+for (const name of Object.keys(process.env)) if (/^(?:ANTHROPIC|CLAUDE)/i.test(name)) delete process.env[name];
+
+/** Starting a thread and loading the SDK into it takes longer than a whole run, so a file's runs share one. */
+const thread = new ThreadExecutor(1);
+const sharedThread: Executor = { capacity: thread.capacity, run: thread.run.bind(thread), close: async () => {} };
+afterAll(() => thread.close());
 
 /** A corpus, a place for its wiki, and a fake API that is the only one any run can reach. */
 export async function staged(deviation?: Deviation, files: Files = HANDBOOK, fakeOptions: Options = {}) {
@@ -28,8 +39,7 @@ export async function staged(deviation?: Deviation, files: Files = HANDBOOK, fak
     return fake.close();
   });
 
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(?:ANTHROPIC|CLAUDE)/i.test(name));
-  const env = { ...Object.fromEntries(inherited), ANTHROPIC_BASE_URL: baseURL, ANTHROPIC_API_KEY: apiKey };
+  const env = { ...process.env, ANTHROPIC_BASE_URL: baseURL, ANTHROPIC_API_KEY: apiKey };
   const claude = (options: Partial<ClaudeOptions> = {}): ClaudeOptions => ({
     budgetUsd: 5,
     ...options,
@@ -60,20 +70,26 @@ export async function staged(deviation?: Deviation, files: Files = HANDBOOK, fak
       wiki()
         .pages()
         .flatMap((page) => (page.author === author && page.type === "topic" ? [page.name] : [])),
-    /** The requests that the server accepted, with their times of arrival. */
+    /** The requests that the server accepted. */
     turns: (kind?: TaskKind, subject?: string) =>
       fake.requests
-        .map(({ body, at }) => ({ ...turnOf(body), at }))
+        .map(({ body }) => turnOf(body))
         .filter((turn) => turn.kind === (kind ?? turn.kind) && turn.subject === (subject ?? turn.subject)),
     build: (options?: Partial<ClaudeOptions>, more: Partial<BuildOptions> = {}) =>
-      build({ corpus, wiki: folder, threads: 1, agent: { claude: claude(options) }, ...more }),
+      buildOn(more.threads ? new ThreadExecutor(more.threads) : sharedThread, {
+        corpus,
+        wiki: folder,
+        agent: { claude: claude(options) },
+        ...more,
+      }),
     buildWithoutModel: (agent: "extractive" | "external" = "extractive") =>
-      build({ corpus, wiki: folder, threads: 1, agent }),
-    ask: (questions: string[], options?: Partial<ClaudeOptions>) =>
+      buildOn(sharedThread, { corpus, wiki: folder, agent }),
+    ask: (questions: string[], options?: Partial<ClaudeOptions>, signal?: AbortSignal) =>
       answerQuestions(
-        { wiki: folder, threads: 1 },
+        { wiki: folder, signal },
         claude(options),
         questions.map((question) => ({ question, mode: "both" })),
+        sharedThread,
       ),
 
     /** Runs the built command. It must not block, since the fake lives in this process. */

@@ -25,7 +25,7 @@ export class Batches {
   readonly #batches = new Map<string, Batch>();
 
   constructor(
-    private readonly fake: Pick<FakeClaude, "baseURL" | "batches" | "holdBatches">,
+    private readonly fake: Pick<FakeClaude, "baseURL" | "batches" | "holdBatches" | "archiveBatches">,
     private readonly responder: Responder,
   ) {}
 
@@ -58,6 +58,7 @@ export class Batches {
 
   retrieve(id: string): MessageBatch {
     const { size, created, ended, results } = this.#find(id);
+    const isArchived = ended && this.fake.archiveBatches;
     const count = (type: string) => (ended ? results.filter(({ result }) => result.type === type).length : 0);
     return {
       id,
@@ -74,8 +75,8 @@ export class Batches {
       expires_at: new Date(created.getTime() + DAY).toISOString(),
       ended_at: ended?.toISOString() ?? null,
       cancel_initiated_at: null,
-      archived_at: null,
-      results_url: ended ? `${this.fake.baseURL}/v1/messages/batches/${id}/results` : null,
+      archived_at: isArchived ? ended.toISOString() : null,
+      results_url: ended && !isArchived ? `${this.fake.baseURL}/v1/messages/batches/${id}/results` : null,
     };
   }
 

@@ -55,14 +55,25 @@ export async function startFakeClaude(script: Script, options: Options = {}): Pr
       response.once("close", () => open--);
       return send(response, await responder.respond(parse(body, 32 * MEGABYTE), false));
     }
-    if (route === "POST /v1/messages/batches") return sendJson(response, batches.create(parse(body, 256 * MEGABYTE)));
+    if (route === "POST /v1/messages/batches") {
+      const batch = batches.create(parse(body, 256 * MEGABYTE));
+      return strikes("lose-id") ? response.destroy() : sendJson(response, batch);
+    }
     if (route === "GET /v1/messages/batches") return sendJson(response, batches.list());
 
     const [, id, wantsResults] = /^GET \/v1\/messages\/batches\/([^/]+)(\/results)?$/.exec(route) ?? [];
     if (!id) throw new Rejection(`The fake does not serve ${route}`, 404, "not_found_error");
     if (!wantsResults) return sendJson(response, batches.poll(id));
     const lines = batches.results(id);
-    response.writeHead(200, { "content-type": "application/x-jsonl" }).end(lines);
+    response.writeHead(200, { "content-type": "application/x-jsonl" });
+    if (strikes("stall-results")) response.flushHeaders();
+    else response.end(lines);
+  }
+
+  function strikes(fault: FakeClaude["batchFault"]) {
+    if (fake.batchFault !== fault) return false;
+    fake.batchFault = undefined;
+    return true;
   }
 
   server.on("request", (request, response) => {

@@ -34,7 +34,8 @@ export class Responder {
       const written = this.meter.tokens(message.content.reduce((sum, block) => sum + bytesOf(block), 0));
       const wanted = message.stop_reason === "max_tokens" ? request.max_tokens : (reply.outputTokens ?? written);
       const usage = bill(Math.min(wanted, request.max_tokens));
-      return { message: { ...message, usage }, stream: request.stream === true, fault: reply.fault };
+      const reported = (reply.reportedUsage ?? usage) as Message["usage"];
+      return { message: { ...message, usage: reported }, stream: request.stream === true, fault: reply.fault };
     } catch (error) {
       return this.failure(error);
     }

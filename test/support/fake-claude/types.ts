@@ -23,6 +23,8 @@ export interface Answer {
   refusalCategory?: string;
   /** By default counted from the content. Either way it is capped at `max_tokens`. */
   outputTokens?: number;
+  /** Billed as usual, but reported as this, as some gateways do. */
+  reportedUsage?: object;
   /** Billed in full. A batch has no connection to break, and ignores it. */
   fault?: "lose-response" | "cut-stream" | "error-event" | "hang";
 }
@@ -55,6 +57,10 @@ export interface FakeClaude {
   peakConcurrency(): number;
   /** While true, batches stay `in_progress`. They are still billed, so that an abandoned one shows. */
   holdBatches: boolean;
+  /** `lose-id` makes a batch and breaks the connection; `stall-results` sends headers only. Either strikes once. */
+  batchFault?: "lose-id" | "stall-results";
+  /** While true, ended batches have no results, as after 29 days. */
+  archiveBatches?: boolean;
   /** `polls` counts the times that a client asked after the batch. */
   batches: { id: string; size: number; polls: number }[];
   /** Also ends hung streams, and rethrows the first exception of a script. */
