@@ -56,5 +56,24 @@ export async function workRound(
     );
     if (crew.tally().done > before.done) plan = await levelPages(run, extractivePlan, settings);
   }
+  await recallFailures(run, plan, crew);
   return plan;
+}
+
+/**
+ * If every task ever tried has failed for good, no work is open, and the run would pass for a success.
+ * Serving those tasks costs nothing, and puts their reasons in its report.
+ */
+async function recallFailures(run: Run, plan: Plan, crew: Crew): Promise<void> {
+  const { failed, stop } = crew.tally();
+  if (failed.length > 0 || stop) return;
+  for (const { result } of run.store.tasks.results()) if (result.kind !== "answer") return;
+  const failedBefore = openTasks(run, plan, () => "").filter(({ id, kind }) => {
+    const state = run.store.tasks.state(id);
+    return state?.state === "failed" && state.author === crew.authorOf(kind);
+  });
+  await crew.serve(
+    run,
+    failedBefore.map((task) => task.prepare()),
+  );
 }

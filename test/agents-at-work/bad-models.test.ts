@@ -105,3 +105,10 @@ test("a turn runs only so many tool calls", async () => {
   expect(stage.turns()[1].results.filter(({ isError }) => !isError)).toHaveLength(10);
   stage.expectSound();
 });
+
+test("while no agent has ever succeeded, a rerun fails too, and pays nothing", async () => {
+  const stage = await staged(() => ({ refusalCategory: "cyber" }));
+  const failures = async () => (await stage.build()).agents.failed.map(({ task, reason }) => task + reason).sort();
+  const first = await failures();
+  expect([first.length, await failures(), stage.fake.requests.length]).toEqual([8, first, 8]);
+});
