@@ -1,5 +1,6 @@
 import { instructionsFor, SUBMISSIONS } from "../../agents/roles/roles.js";
 import { type InputSchema, jsonSchemaOf } from "../../agents/tools/tool.js";
+import { valueHash } from "../../wiki/content-hash.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { Snapshot } from "../../wiki/snapshot.js";
 import type { Store } from "../../wiki/store.js";
@@ -24,14 +25,24 @@ export interface Assigned {
   schema: InputSchema;
 }
 
-/** Leaves tasks waiting for outside agents. A task that someone is working on stays, whether or not it is still among them. */
+/**
+ * Leaves tasks waiting for outside agents. A task that someone is working on stays, whether or not it is still among them.
+ * A review names claims by number, so its expired ticket ends when the claims change.
+ */
 export function queueTasks(store: Store, open: OpenTask[]): void {
   const held = store.tasks.queue().filter((task) => store.leases.isHeld(leaseKeyOf(task)));
   const tasks = [
     ...held,
     ...open.filter(({ id }) => !held.some((task) => task.id === id)).map((task) => task.prepare()),
   ];
-  store.log.append(COORDINATOR, { type: "tasks-queued", tasks: tasks.length }, () => store.tasks.setQueue(tasks));
+  store.log.append(COORDINATOR, { type: "tasks-queued", tasks: tasks.length }, () => {
+    const before = new Map(store.tasks.queue().map(({ id, subject }) => [id, valueHash(subject)]));
+    store.tasks.setQueue(tasks);
+    for (const task of tasks) {
+      if (task.subject.kind === "review" && before.get(task.id) !== valueHash(task.subject))
+        store.leases.revoke(leaseKeyOf(task));
+    }
+  });
 }
 
 /** Leases the first waiting task that nobody holds. */

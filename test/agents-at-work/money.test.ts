@@ -3,7 +3,7 @@ import { submitTask, takeNextTask } from "../../pipeline/agent-work/outside-agen
 import { Store } from "../../wiki/store.js";
 import { visibleFiles } from "../support/files.js";
 import { apiError, honestly, model, wordily } from "./scripted-model.js";
-import { meeting, staged, TOPICS, WRITER, withClaude } from "./stage.js";
+import { meeting, sharedThread, staged, TOPICS, WRITER, withClaude } from "./stage.js";
 
 test("a kill between storing responses and committing their pages costs nothing more (row 25)", async () => {
   const uninterrupted = await staged();
@@ -28,6 +28,17 @@ test("a kill between storing responses and committing their pages costs nothing 
       .pages()
       .map((page) => page.markdown);
   expect(markdown(stage)).toEqual(markdown(uninterrupted));
+  stage.expectSound();
+});
+
+test("a response is stored with its cost, before anything is done about it (row 25)", async () => {
+  const stage = await staged();
+  const callTool = () => Promise.reject(new Error("crashed"));
+  const crashing = { ...sharedThread, run: (task, host) => sharedThread.run(task, host && { ...host, callTool }) };
+  await expect(stage.build({ concurrency: 1 }, {}, crashing)).rejects.toThrow("crashed");
+  expect(stage.fake.billedCalls()).toBe(1);
+  await stage.build();
+  expect(stage.turns("plan")).toHaveLength(3);
   stage.expectSound();
 });
 

@@ -1,5 +1,6 @@
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test, vi } from "vitest";
+import { withStore } from "../../app/task-tools.js";
 import { submitTask, takeNextTask } from "../../pipeline/agent-work/outside-agents.js";
 import { Store } from "../../wiki/store.js";
 import { connected } from "../app/servers.js";
@@ -62,6 +63,22 @@ test("a stale ticket is refused, and so is, on publishing, a quote whose source 
   expect((await stage.buildWithoutModel()).version).toBe(2);
   expect(stage.pagesBy(AUTHOR)).toEqual([]);
   stage.expectSound();
+});
+
+test("an expired ticket cannot review claims other than those that it was shown", async () => {
+  const stage = await staged(({ kind, subject }) =>
+    kind === "review" && subject === "refund" ? { refusalCategory: "cyber" } : undefined,
+  );
+  await stage.build();
+  await stage.buildWithoutModel("external");
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() - 31 * 60_000);
+  const { ticket } = await withStore(stage.folder, (store) => takeNextTask(store, "review"));
+  clock.mockRestore();
+
+  const source = "support/refund.md";
+  writeFiles(stage.corpus, { [source]: HANDBOOK[source].replace("is deducted from the next one", "is invoiced") });
+  expect((await stage.buildWithoutModel("external")).agents.remaining).toContain("review refund");
+  expect(await withStore(stage.folder, (store) => submitTask(store, ticket, {}))).toEqual({ status: "lease-lost" });
 });
 
 test("mcp --allow-write serves the same tasks through the same checks", async () => {

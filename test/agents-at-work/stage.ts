@@ -24,7 +24,11 @@ for (const name of Object.keys(process.env)) if (/^(?:ANTHROPIC|CLAUDE)/i.test(n
 
 /** Starting a thread and loading the SDK into it takes longer than a whole run, so a file's runs share one. */
 const thread = new ThreadExecutor(1);
-const sharedThread: Executor = { capacity: thread.capacity, run: thread.run.bind(thread), close: async () => {} };
+export const sharedThread: Executor = {
+  capacity: thread.capacity,
+  run: thread.run.bind(thread),
+  close: async () => {},
+};
 afterAll(() => thread.close());
 
 /** A corpus, a place for its wiki, and a fake API that is the only one any run can reach. */
@@ -75,8 +79,8 @@ export async function staged(deviation?: Deviation, files: Files = HANDBOOK, fak
       fake.requests
         .map(({ body }) => turnOf(body))
         .filter((turn) => turn.kind === (kind ?? turn.kind) && turn.subject === (subject ?? turn.subject)),
-    build: (options?: Partial<ClaudeOptions>, more: Partial<BuildOptions> = {}) =>
-      buildOn(more.threads ? new ThreadExecutor(more.threads) : sharedThread, {
+    build: (options?: Partial<ClaudeOptions>, more: Partial<BuildOptions> = {}, executor = sharedThread) =>
+      buildOn(more.threads ? new ThreadExecutor(more.threads) : executor, {
         corpus,
         wiki: folder,
         agent: { claude: claude(options) },
