@@ -6,6 +6,7 @@ import { hasUnappliedResults } from "./agent-work/apply-results.js";
 import { openTasks } from "./agent-work/choose-tasks.js";
 import type { Crew } from "./agent-work/crew.js";
 import { type Estimate, estimateWork } from "./agent-work/estimate.js";
+import { excuseMovedAreas } from "./agent-work/moved-areas.js";
 import { OUTSIDE_AUTHOR, queueTasks } from "./agent-work/outside-agents.js";
 import { levelPages, roundOf, workRound } from "./agent-work/rounds.js";
 import { type AgentsReport, type BuildReport, buildReport } from "./build-report.js";
@@ -48,6 +49,7 @@ export async function makeVersion(run: Run, settings: Settings, staff: Staff, ma
   let agents: AgentsReport | undefined;
   if (!newest || staff || isDraftNew(run, settings) || hasUnappliedResults(run)) {
     const extractivePlan = plan(run, settings);
+    excuseMovedAreas(run, extractivePlan);
     let planned = await levelPages(run, extractivePlan, settings);
     for (let round = 0; round < maxRounds && typeof staff === "object"; round++) {
       const settledBefore = tasksSettled(staff);

@@ -50,7 +50,7 @@ export class PageEditor {
     const stored = toStoredPage(draft.withPlaces(page));
     const hash = valueHash(stored);
     const before = assignments.get(page.name, draft.version);
-    if (!before || before.draft === hash) return;
+    if (!before || (before.draft === hash && before.task === (assignment.task ?? before.task))) return;
     this.#commit({ type: "page-revised", page: page.name, hash, reason }, () => {
       store.pages.put(stored, draft.version);
       assignments.set(page.name, draft.version, { ...before, ...assignment, draft: hash, cuts: 0 });

@@ -61,13 +61,17 @@ export async function write(run: Run, planned: Plan): Promise<void> {
 
 /** Keeps a page that an agent wrote, as far as its evidence stands. False when too little does. */
 function carryOver({ store, draft }: Run, editor: PageEditor, { name, title, parent }: TopicBrief): boolean {
-  const hash = store.pages.assignments.get(name, draft.version)?.draft;
-  const written = hash ? store.pages.content(hash) : undefined;
-  const standing = written && withStandingClaims(written, draft);
-  if (standing && written) {
-    const wear = claimsOf(standing).length < claimsOf(written).length ? ({ isWorn: true } as const) : {};
-    editor.adopt({ ...standing, title, parent }, wear, "brought level with its sources");
-  }
+  const { draft: hash, task } = store.pages.assignments.get(name, draft.version) ?? {};
+  if (!hash || !task) return false;
+  const written = store.pages.content(hash);
+  const standing = withStandingClaims(written, draft);
+  const isWorn = !standing || claimsOf(standing).length < claimsOf(written).length;
+  store.log.atomically(() => {
+    // What was paid for has lost evidence, so it may be bought again, even if its sources go back to what they were.
+    if (isWorn) store.tasks.reopen(task);
+    if (standing)
+      editor.adopt({ ...standing, title, parent }, isWorn ? { isWorn } : {}, "brought level with its sources");
+  });
   return standing !== undefined;
 }
 

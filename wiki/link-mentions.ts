@@ -52,8 +52,9 @@ export class MentionLinker {
     let position = 0;
     let links = 0;
     for (const { start, end, label, target } of this.#mentionsIn(claim.text, source)) {
-      // After "!" a link would embed its page.
-      if (linked.has(target.page) || /[!\\[]/.test(claim.text.charAt(start - 1))) continue;
+      // After "!" a link would embed its page, and before "(" it would lead elsewhere.
+      if (linked.has(target.page) || /[!\\[]/.test(claim.text.charAt(start - 1)) || claim.text.charAt(end) === "(")
+        continue;
       text += claim.text.slice(position, start) + wikiLink(target.page, label);
       position = end;
       linked.add(target.page);

@@ -27,6 +27,10 @@ export function taskId(kind: TaskKind, ...identity: unknown[]): string {
   return valueHash([kind, ...identity]).slice(0, 12);
 }
 
+export function reviewTaskId(writeTask: string): string {
+  return taskId("review", writeTask);
+}
+
 /** A submission that has passed the checks. */
 export type TaskResult =
   | { kind: "plan"; area: string; add: string[]; rename: { page: string; title: string }[]; drop: string[] }
@@ -73,6 +77,11 @@ export class TaskTable {
   setState(id: string, state: TaskState): void {
     this.#states.putSync(id, state);
     if (state.state !== "waiting") this.#waiting.removeSync(id);
+  }
+
+  /** The task may be done again. */
+  reopen(id: string): void {
+    this.#states.removeSync(id);
   }
 
   *results(): Generator<{ id: string; isApplied: boolean; author: string; result: TaskResult }> {

@@ -3,7 +3,7 @@ import { valueHash } from "../../wiki/content-hash.js";
 import { MentionLinker } from "../../wiki/link-mentions.js";
 import { addEntries, type Claim, mapEntries, type Page } from "../../wiki/page.js";
 import { PHRASEBOOKS } from "../../wiki/phrasebook.js";
-import type { TaskResult } from "../../wiki/task-table.js";
+import { reviewTaskId, type TaskResult } from "../../wiki/task-table.js";
 import { PageEditor } from "../page-editor.js";
 import { COORDINATOR, type Run } from "../run.js";
 import { withStandingClaims } from "../standing-claims.js";
@@ -38,7 +38,8 @@ export function applyResults(run: Run, plan: Plan): void {
 function applyPage(run: Run, editor: PageEditor, task: string, { page, suggestions }: Result<"write">): void {
   const { store, draft } = run;
   const standing = withStandingClaims(page, draft);
-  if (standing) editor.adopt(standing, { task }, "written by an agent");
+  if (standing) editor.adopt(standing, { task, isWorn: undefined }, "written by an agent");
+  store.tasks.reopen(reviewTaskId(task));
   for (const { page: target, claim } of suggestions) {
     const event = { type: "suggestion-made", page: target, suggestion: valueHash(claim) } as const;
     store.log.append(page.author, event, () => store.pages.addSuggestion(target, claim));

@@ -4,7 +4,7 @@ import type { TopicBrief } from "../../agents/tasks.js";
 
 import { bestFirst } from "../../wiki/ordering.js";
 import { claimsOf, EXTRACTIVE_AUTHOR, mapEntries, type Page, type StoredPage } from "../../wiki/page.js";
-import { type AgentTask, type TaskKind, taskId } from "../../wiki/task-table.js";
+import { type AgentTask, reviewTaskId, type TaskKind, taskId } from "../../wiki/task-table.js";
 import { doubtfulTwins, mergeTaskId } from "../dreams/dedup.js";
 import type { Run } from "../run.js";
 
@@ -47,10 +47,10 @@ function planTasks({ areas }: Plan, pages: Map<string, StoredPage>): OpenTask[] 
 /** Wanted pages, then pages with suggestions, then the rest by importance, with thin pages moved up. */
 function writeTasks({ store, draft }: Run, { topics }: Plan, pages: Map<string, StoredPage>): OpenTask[] {
   const suggested = store.pages.suggestions();
-  const unwritten = topics.filter(
-    ({ name }) =>
-      !store.pages.assignments.get(name, draft.version)?.task && !store.pages.mergedInto.get(name, draft.version),
-  );
+  const unwritten = topics.filter(({ name }) => {
+    const { task, isWorn } = store.pages.assignments.get(name, draft.version) ?? {};
+    return (!task || isWorn) && !store.pages.mergedInto.get(name, draft.version);
+  });
   const ranks = new Map(unwritten.map((brief, rank) => [brief, rank]));
   const urgency = (brief: TopicBrief): number => {
     const page = pages.get(brief.name);
@@ -87,7 +87,7 @@ function reviewTasks({ store, draft }: Run, { topics }: Plan): OpenTask[] {
     if (!task || !hash) return [];
     const page = store.pages.content(hash);
     const claims = claimsOf(page);
-    return openTask(taskId("review", task), `review ${name}`, { kind: "review", page: name, claims }, () =>
+    return openTask(reviewTaskId(task), `review ${name}`, { kind: "review", page: name, claims }, () =>
       reviewPrompt(page, claims),
     );
   });
