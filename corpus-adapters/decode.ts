@@ -2,19 +2,9 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { analyse } from "chardet";
 import iconv from "iconv-lite";
 import { UnreadableFile } from "./adapter.js";
+import { binaryFormatReason } from "./refusals.js";
 
 const SAMPLE_BYTES = 8192;
-
-/** Matched against a file's first bytes, read as Latin-1. */
-const SIGNATURES: [prefix: string, reason: string][] = [
-  ["%PDF-", "PDF files are not supported"],
-  ["PK\x03\x04", "zip archive or Office document"],
-  ["\x1f\x8b", "gzip archive"],
-  ["\x89PNG", "image"],
-  ["\xff\xd8\xff", "image"],
-  ["GIF87a", "image"],
-  ["GIF89a", "image"],
-];
 
 /** UTF-32 leads because its little-endian mark starts with UTF-16's. */
 const BYTE_ORDER_MARKS: [prefix: string, encoding: string][] = [
@@ -27,6 +17,8 @@ const BYTE_ORDER_MARKS: [prefix: string, encoding: string][] = [
 
 /** Below this confidence, a guess is no better than chance. */
 const TRUSTED_CONFIDENCE = 30;
+const LATIN_CONFIDENCE = 15;
+const LATIN_LEAD = 1.3;
 /** For text too short to recognise. GB2312 leads: few texts in the others keep to its ranges. */
 const SHORT_TEXT_ENCODINGS: [encoding: string, bytes: RegExp][] = [
   ["gb18030", /^(?:[^\x80-\xff]|[\xa1-\xf7][\xa1-\xfe])+$/],
@@ -39,19 +31,49 @@ const SHORT_TEXT_ENCODINGS: [encoding: string, bytes: RegExp][] = [
  * `declaredEncoding` finds the encoding that the file's opening names; it is asked only when the bytes are not UTF-8.
  */
 export function decodeText(bytes: Uint8Array, declaredEncoding?: (opening: string) => string | undefined): string {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const prefix = buffer.toString("latin1", 0, 8);
-  const signature = SIGNATURES.find(([start]) => prefix.startsWith(start));
-  if (signature) throw new UnreadableFile(signature[1]);
+  const buffer = asBuffer(bytes);
+  const refusal = binaryFormatReason(buffer);
+  if (refusal) throw new UnreadableFile(refusal);
 
-  const unicode = BYTE_ORDER_MARKS.find(([mark]) => prefix.startsWith(mark))?.[1] ?? unmarkedUtf16(buffer);
+  const unicode = unicodeEncoding(buffer);
   const text = unicode ? iconv.decode(buffer, unicode).toWellFormed() : decodeBytes(buffer, declaredEncoding);
   if (isBinary(text)) throw new UnreadableFile("binary file");
+  return withLineFeeds(text);
+}
+
+/** Gives a string from a parser the form that `decodeText` promises. */
+export function normalizeText(text: string): string {
+  return withLineFeeds(text.toWellFormed());
+}
+
+/** For formats that are split as bytes: drops a byte order mark, and turns UTF-16 and UTF-32 into UTF-8. */
+export function asciiCompatible(bytes: Uint8Array): Buffer {
+  const buffer = asBuffer(bytes);
+  const encoding = unicodeEncoding(buffer);
+  if (encoding === "utf-8") return buffer.subarray(3);
+  return encoding ? Buffer.from(iconv.decode(buffer, encoding)) : buffer;
+}
+
+/** The same memory, not a copy. */
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}
+
+function withLineFeeds(text: string): string {
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
+function unicodeEncoding(buffer: Buffer): string | undefined {
+  const prefix = buffer.toString("latin1", 0, 4);
+  return BYTE_ORDER_MARKS.find(([mark]) => prefix.startsWith(mark))?.[1] ?? unmarkedUtf16(buffer);
+}
+
 function decodeBytes(buffer: Buffer, declaredEncoding?: (opening: string) => string | undefined): string {
-  if (isAscii(buffer)) return buffer.toString("latin1");
+  if (isAscii(buffer)) {
+    // Japanese mail and older pages switch character sets by escapes, all within seven bits.
+    const isJis = buffer.subarray(0, SAMPLE_BYTES).includes("\x1b$B");
+    return isJis ? new TextDecoder("iso-2022-jp").decode(buffer) : buffer.toString("latin1");
+  }
   if (isUtf8(buffer)) return buffer.toString("utf8");
 
   const opening = buffer.toString("latin1", 0, SAMPLE_BYTES);
@@ -97,12 +119,24 @@ function guessEncoding(buffer: Buffer): string {
   if (isDamagedUtf8(buffer.toString("utf8", start, start + 32 * SAMPLE_BYTES))) return "utf-8";
 
   const sample = buffer.subarray(start, start + SAMPLE_BYTES);
-  if (!hasForeignWords(sample)) return "windows-1252";
+  if (!hasForeignWords(sample)) return latinCodePage(sample);
   const guess = analyse(sample).find(
     ({ name, confidence }) => confidence >= TRUSTED_CONFIDENCE && usableEncoding(name),
   );
   const fallback = SHORT_TEXT_ENCODINGS.find(([, bytes]) => bytes.test(sample.toString("latin1")));
   return usableEncoding(guess?.name) ?? fallback?.[0] ?? "windows-1252";
+}
+
+/** The Latin code pages share most letters, so only the language tells them apart. Western wins a close call. */
+function latinCodePage(sample: Buffer): string {
+  const guesses = analyse(sample);
+  const confidenceIn = (names: RegExp): number => guesses.find(({ name }) => names.test(name))?.confidence ?? 0;
+  const required = Math.max(confidenceIn(/8859-1$|1252/) * LATIN_LEAD, LATIN_CONFIDENCE);
+  if (confidenceIn(/8859-9|1254/) > required) return "windows-1254";
+  if (confidenceIn(/8859-2|1250/) <= required) return "windows-1252";
+  // The ISO page has letters where Windows has rare signs, and nothing in 0x80 to 0x9f.
+  const text = sample.toString("latin1");
+  return /[\xb1\xb6]/.test(text) && !/[\x80-\x9f]/.test(text) ? "iso-8859-2" : "windows-1250";
 }
 
 /** Other encodings form valid UTF-8 sequences only by accident, and far less often than invalid ones. */

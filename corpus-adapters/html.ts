@@ -6,14 +6,16 @@ import { findTitle } from "./html/title.js";
 
 export const htmlAdapter: CorpusAdapter = {
   name: "html",
-  extensions: [".html", ".htm", ".xhtml"],
-  capture(bytes): Capture {
-    const renderer = render(decodeText(bytes, declaredCharset));
-    const { text, paragraphs } = renderer.page;
-    const { title, headings } = findTitle(renderer.documentTitle, renderer.page.headings, renderer.mainHeading);
-    return { text, markup: "plain", title, headings, paragraphs, links: renderer.links.toArray(), symbols: [] };
-  },
+  extensions: [".html", ".htm", ".xhtml", ".shtml"],
+  capture: (bytes) => captureHtml(decodeText(bytes, declaredCharset)),
 };
+
+export function captureHtml(html: string): Capture {
+  const renderer = render(html);
+  const { text, paragraphs } = renderer.page;
+  const { title, headings } = findTitle(renderer.documentTitle, renderer.page.headings, renderer.mainHeading);
+  return { text, markup: "plain", title, headings, paragraphs, links: renderer.links.toArray(), symbols: [] };
+}
 
 const CHUNK_LENGTH = 16_384;
 const MAX_DEPTH = 1000;

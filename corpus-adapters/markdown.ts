@@ -9,17 +9,18 @@ import { readProse, stripInlineMarkup } from "./prose.js";
 export const markdownAdapter: CorpusAdapter = {
   name: "markdown",
   extensions: [".md", ".markdown", ".mdx", ".mdown", ".mkd", ".qmd", ".rmd"],
-  capture(bytes): Capture {
-    const text = decodeText(bytes);
-    const lines = text.split("\n");
-    const frontMatter = readFrontMatter(lines);
-    const { headings, paragraphs, references } = new BlockScanner(lines).scan(frontMatter.lineCount);
-    const title = stripInlineMarkup(frontMatter.title ?? "", "markdown") || titleHeading(headings, paragraphs)?.text;
-    const { descriptionLine: line } = frontMatter;
-    if (line) paragraphs.unshift({ startLine: line, endLine: line, kind: "summary" });
-    return { text, markup: "markdown", title, headings, paragraphs, links: references.toLinks(), symbols: [] };
-  },
+  capture: (bytes) => captureMarkdown(decodeText(bytes)),
 };
+
+export function captureMarkdown(text: string): Capture {
+  const lines = text.split("\n");
+  const frontMatter = readFrontMatter(lines);
+  const { headings, paragraphs, references } = new BlockScanner(lines).scan(frontMatter.lineCount);
+  const title = stripInlineMarkup(frontMatter.title ?? "", "markdown") || titleHeading(headings, paragraphs)?.text;
+  const { descriptionLine: line } = frontMatter;
+  if (line) paragraphs.unshift({ startLine: line, endLine: line, kind: "summary" });
+  return { text, markup: "markdown", title, headings, paragraphs, links: references.toLinks(), symbols: [] };
+}
 
 /** A top-level heading, or failing that one that opens the document and that all the others lie under. */
 function titleHeading(headings: Heading[], paragraphs: Paragraph[]): Heading | undefined {

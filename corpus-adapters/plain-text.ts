@@ -8,15 +8,16 @@ import { looksLikeProse } from "./prose-detection.js";
 export const plainTextAdapter: CorpusAdapter = {
   name: "plain-text",
   extensions: [".txt", ".text"],
-  capture(bytes): Capture {
-    const text = decodeText(bytes);
-    const lines = text.split("\n").map((line) => line.trim());
-    const { headings, paragraphs } = findBlocks(lines);
-    const title = findTitle(lines, headings, paragraphs);
-    const body = paragraphs.filter(({ startLine }) => startLine !== title?.line);
-    return { text, markup: "plain", title: title?.text, headings, paragraphs: body, links: [], symbols: [] };
-  },
+  capture: (bytes) => capturePlainText(decodeText(bytes)),
 };
+
+export function capturePlainText(text: string): Capture {
+  const lines = text.split("\n").map((line) => line.trim());
+  const { headings, paragraphs } = findBlocks(lines);
+  const title = findTitle(lines, headings, paragraphs);
+  const body = paragraphs.filter(({ startLine }) => startLine !== title?.line);
+  return { text, markup: "plain", title: title?.text, headings, paragraphs: body, links: [], symbols: [] };
+}
 
 /** Nobody wraps text at this width, so a longer line was never wrapped. */
 const UNWRAPPED_LENGTH = 140;

@@ -1,6 +1,11 @@
-import type { Capture } from "./adapter.js";
+import { type Capture, type CorpusAdapter, UnreadableFile } from "./adapter.js";
+import { Allowance, type Part } from "./containers/container.js";
+import { RecordNames } from "./containers/record-names.js";
+import { asBuffer } from "./decode.js";
+import { identify } from "./identify.js";
 import type { ReadingOptions } from "./reading-options.js";
-import { adapterFor } from "./registry.js";
+import { TEXT_ADAPTERS } from "./registry.js";
+import { refuseSecretContent, refuseSecretName } from "./secrets.js";
 
 /** One document of a file, or the reason why a part of the file is none. */
 export type Reading = {
@@ -18,7 +23,100 @@ export type Reading = {
 );
 
 /** The documents of a file: usually one, and several for an archive, a mailbox or a file of records. Throws `UnreadableFile`. */
-export async function* readDocuments(id: string, bytes: Uint8Array, _options: ReadingOptions): AsyncGenerator<Reading> {
-  const adapter = adapterFor(id, bytes);
-  yield { record: undefined, adapter: adapter.name, bytes, capture: () => adapter.capture(bytes) };
+export async function* readDocuments(id: string, bytes: Uint8Array, options: ReadingOptions): AsyncGenerator<Reading> {
+  const custom =
+    options.adapters.length > 0 ? await (await import("./custom/load.js")).loadAdapters(options.adapters) : [];
+  if (!options.readsSecrets) refuseSecretName(id);
+  let count = 0;
+  for await (const reading of new FileReader(options, custom).read(id, bytes, undefined, 0)) {
+    count++;
+    yield reading;
+  }
+  if (count === 0) throw new UnreadableFile("it holds no documents");
+}
+
+const READ_AS_WRITTEN = new Set<object>(TEXT_ADAPTERS);
+
+/** Walks one file of the corpus and the files inside it. A part that fails costs only itself. */
+class FileReader {
+  private readonly options: ReadingOptions;
+  private readonly custom: CorpusAdapter[];
+  private readonly allowance: Allowance;
+  private readonly names = new RecordNames();
+
+  constructor(options: ReadingOptions, custom: CorpusAdapter[]) {
+    this.options = options;
+    this.custom = custom;
+    this.allowance = new Allowance(options.limits);
+  }
+
+  async *read(name: string, bytes: Uint8Array, outer: string | undefined, depth: number): AsyncGenerator<Reading> {
+    const { options, allowance } = this;
+    const format = this.customAdapterFor(name) ?? identify(name, bytes);
+    if (typeof format !== "function") return yield this.document(outer, format, bytes);
+
+    for await (const part of (await format())(bytes, { name, options, allowance })) {
+      const record = part.record === undefined ? outer : outer === undefined ? part.record : `${outer}/${part.record}`;
+      try {
+        yield* this.readPart(part, record, depth);
+      } catch (error) {
+        if (!(error instanceof UnreadableFile) || record === undefined) throw error;
+        yield { record: this.names.claim(record, error.message), reason: error.message };
+      }
+    }
+  }
+
+  private async *readPart(part: Part, record: string | undefined, depth: number): AsyncGenerator<Reading> {
+    if (part.kind === "unreadable") throw new UnreadableFile(part.reason);
+    if (part.kind === "document") return yield this.document(record, part.adapter, part.bytes);
+    const { nesting } = this.options.limits;
+    if (depth >= nesting) {
+      throw new UnreadableFile(
+        `more than ${nesting} archives or attachments deep: raise limits.nesting in dreamwiki.json`,
+      );
+    }
+    if (!this.options.readsSecrets) refuseSecretName(part.name);
+    yield* this.read(part.name, await part.open(), record, depth + 1);
+  }
+
+  private document(
+    wanted: string | undefined,
+    adapter: Pick<CorpusAdapter, "name" | "capture">,
+    bytes: Uint8Array,
+  ): Reading {
+    const { readsSecrets } = this.options;
+    // In UTF-16, in an encoded message or in a compressed document, a key only shows once that is read.
+    const showsItsText = READ_AS_WRITTEN.has(adapter) && !bytes.subarray(0, 64).includes(0);
+    if (showsItsText && !readsSecrets) refuseSecretContent(asBuffer(bytes));
+    return {
+      record: wanted === undefined ? undefined : this.names.claim(wanted, bytes),
+      // What was captured unchecked must not pass as known once secrets are refused again.
+      adapter: readsSecrets && !showsItsText ? `${adapter.name} unchecked` : adapter.name,
+      bytes,
+      capture: async () => {
+        const capture = await captureWhole(adapter, bytes);
+        if (!showsItsText && !readsSecrets) refuseSecretContent(capture.text);
+        return capture;
+      },
+    };
+  }
+
+  /** The longest matching ending wins, and of equal ones the first. */
+  private customAdapterFor(name: string): CorpusAdapter | undefined {
+    const matches = this.custom.flatMap((adapter) =>
+      adapter.extensions
+        .filter((ending) => name.toLowerCase().endsWith(ending))
+        .map(({ length }) => ({ adapter, length })),
+    );
+    return matches.sort((first, second) => second.length - first.length)[0]?.adapter;
+  }
+}
+
+async function captureWhole(adapter: Pick<CorpusAdapter, "capture">, bytes: Uint8Array): Promise<Capture> {
+  try {
+    return await adapter.capture(bytes);
+  } catch (error) {
+    if (!/Invalid string length|Cannot create a string longer/.test(String(error))) throw error;
+    throw new UnreadableFile("more text than one document can hold, about 500 MB: split the file");
+  }
 }

@@ -6,7 +6,8 @@ import { plainTextAdapter } from "./plain-text.js";
 import { rstAdapter } from "./rst.js";
 import { sourceCodeAdapters } from "./source-code.js";
 
-export const ADAPTERS: CorpusAdapter[] = [
+/** For the formats that most files of a large corpus have. They are always loaded. */
+export const TEXT_ADAPTERS: CorpusAdapter[] = [
   markdownAdapter,
   rstAdapter,
   htmlAdapter,
@@ -14,6 +15,23 @@ export const ADAPTERS: CorpusAdapter[] = [
   dataAdapter,
   ...sourceCodeAdapters,
 ];
+
+export const DOCUMENT_ADAPTERS = {
+  pdf: onDemand("pdf", ".pdf", () => import("./pdf.js")),
+  docx: onDemand("docx", ".docx .docm .dotx .dotm", () => import("./docx.js")),
+  pptx: onDemand("pptx", ".pptx .pptm .ppsx .potx", () => import("./pptx.js")),
+  xlsx: onDemand("xlsx", ".xlsx .xlsm .xltx", () => import("./xlsx.js")),
+  epub: onDemand("epub", ".epub", () => import("./epub.js")),
+  csv: onDemand("csv", ".csv .tsv .tab .psv", () => import("./csv.js")),
+  notebook: onDemand("notebook", ".ipynb", () => import("./notebook.js")),
+  json: onDemand("json", ".json", () => import("./json.js")),
+};
+
+export const ADAPTERS: CorpusAdapter[] = [...TEXT_ADAPTERS, ...Object.values(DOCUMENT_ADAPTERS)];
+
+function onDemand(name: string, endings: string, load: () => Promise<Pick<CorpusAdapter, "capture">>): CorpusAdapter {
+  return { name, extensions: endings.split(" "), capture: async (bytes) => (await load()).capture(bytes) };
+}
 
 const BY_ENDING = new Map(ADAPTERS.flatMap((adapter) => adapter.extensions.map((ending) => [ending, adapter])));
 
@@ -37,8 +55,12 @@ const INTERPRETERS: [command: RegExp, ending: string][] = [
 
 /** Chooses by the longest known ending, then by a well-known name or a shebang. Anything else is plain text. */
 export function adapterFor(fileName: string, bytes: Uint8Array): CorpusAdapter {
+  return knownAdapter(fileName, bytes) ?? plainTextAdapter;
+}
+
+export function knownAdapter(fileName: string, bytes: Uint8Array): CorpusAdapter | undefined {
   const name = fileName.slice(fileName.lastIndexOf("/") + 1).toLowerCase();
-  return BY_ENDING.get(knownEnding(name) ?? impliedEnding(name, bytes) ?? "") ?? plainTextAdapter;
+  return BY_ENDING.get(knownEnding(name) ?? impliedEnding(name, bytes) ?? "");
 }
 
 function knownEnding(name: string): string | undefined {

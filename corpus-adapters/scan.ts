@@ -1,7 +1,9 @@
-import { type Dirent, existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { existsSync, type Stats, statSync } from "node:fs";
 import { basename, resolve, sep } from "node:path";
 import { GitRules } from "./scan/git-rules.js";
 import { GlobList } from "./scan/globs.js";
+import { childOf, isWithin, type Place } from "./scan/place.js";
+import { type Entry, listFolder, realPathOf, systemPath } from "./scan/raw-names.js";
 
 export interface CorpusRoot {
   name: string | undefined;
@@ -20,6 +22,7 @@ export interface ScanOptions {
 export interface CorpusFile {
   /** The path from the root, with `/`, after `NAME/` for a named root. */
   id: string;
+  /** For `readCorpusFile` to open: where a name is not UTF-8, this is not what the system calls the file. */
   path: string;
   size: number;
   modifiedMs: number;
@@ -39,9 +42,26 @@ export function scanCorpus(roots: CorpusRoot[], options: ScanOptions): Scan {
   const walker = new Walker(roots, options);
   for (const root of roots) walker.walkRoot(root);
   const { files, skipped, ignored } = walker;
-  files.sort((first, second) => compareCodeUnits(first.id, second.id));
+  files.sort(compareFiles);
+  if (renameClashes(files)) files.sort(compareFiles);
   skipped.sort((first, second) => compareCodeUnits(first.path, second.path));
   return { files, skipped, ignored };
+}
+
+function compareFiles(first: CorpusFile, second: CorpusFile): number {
+  return compareCodeUnits(first.id, second.id) || compareCodeUnits(second.path, first.path);
+}
+
+/** An escaped name can equal one that is written that way. It then gets a number, before its ending. */
+function renameClashes(sorted: CorpusFile[]): boolean {
+  const clashing = sorted.filter(({ id }, index) => id === sorted[index - 1]?.id);
+  const taken = new Set(clashing.length > 0 ? sorted.map(({ id }) => id) : []);
+  for (const file of clashing) {
+    const { id } = file;
+    for (let number = 2; taken.has(file.id); number++) file.id = id.replace(/(?:\.[^./]*)?$/, `~${number}$&`);
+    taken.add(file.id);
+  }
+  return clashing.length > 0;
 }
 
 const NEVER_ENTERED = new Set([".git", ".hg", ".svn", ".dreamwiki"]);
@@ -50,19 +70,9 @@ const REASON_BY_ERROR_CODE = new Map([
   ["EACCES", "permission denied"],
   ["EPERM", "permission denied"],
   ["ELOOP", "loop of symbolic links"],
-  ["ENAMETOOLONG", "path too long"],
-  ["ENOENT", "removed during the scan, or its name is not valid UTF-8"],
+  ["ENAMETOOLONG", "path too long for the system: shorten it, or name a deeper folder as a root"],
+  ["ENOENT", "removed during the scan"],
 ]);
-
-/** A file or folder by all of its names. */
-interface Place {
-  id: string;
-  /** The path within its root; empty for the root. */
-  relative: string;
-  path: string;
-  /** With no symbolic link among its folders. */
-  realPath: string;
-}
 
 class Walker implements Scan {
   readonly files: Scan["files"] = [];
@@ -94,7 +104,7 @@ class Walker implements Scan {
   }
 
   private walkFolder(folder: Place, inherited: GitRules | undefined): void {
-    const entries = readdirSync(folder.path, { withFileTypes: true });
+    const entries = listFolder(folder.path);
     const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
     // Another wiki's pages would be quoted as if they were sources, unless it is what was asked for.
     if (folder.relative !== "" && has("dreamwiki.json") && has("dreamwiki.lock")) {
@@ -110,11 +120,11 @@ class Walker implements Scan {
     }
   }
 
-  private visit(place: Place, entry: Dirent, rules: GitRules | undefined): void {
+  private visit(place: Place, entry: Entry, rules: GitRules | undefined): void {
     if (this.isIgnored(place, entry.isDirectory(), rules)) this.ignored++;
     else if (entry.isDirectory()) this.walkFolder(place, rules?.admitting(place.realPath));
     else if (entry.isSymbolicLink()) this.followLink(place);
-    else this.addFile(place, statSync(place.path));
+    else this.addFile(place, statSync(systemPath(place.path)));
   }
 
   private isIgnored({ id, relative, realPath }: Place, isFolder: boolean, rules: GitRules | undefined): boolean {
@@ -125,12 +135,12 @@ class Walker implements Scan {
   }
 
   private followLink(link: Place): void {
-    if (!existsSync(link.path)) {
+    if (!existsSync(systemPath(link.path))) {
       this.skip(link, "broken symbolic link");
       return;
     }
-    const target = realpathSync(link.path);
-    const stats = statSync(target);
+    const target = realPathOf(link.path);
+    const stats = statSync(systemPath(target));
     const root = this.realRoots.find((candidate) => isWithin(target, candidate));
     if (isWithin(target, this.wikiFolder)) this.skip(link, "symbolic link into the wiki folder");
     else if (root === undefined || isNeverEntered(target.slice(root.length))) {
@@ -163,30 +173,12 @@ class Walker implements Scan {
   }
 }
 
-function childOf({ id, relative, path, realPath }: Place, name: string): Place {
-  return {
-    id: append(id, "/", name),
-    relative: append(relative, "/", name),
-    path: append(path, sep, name),
-    realPath: append(realPath, sep, name),
-  };
-}
-
-/** Much faster than `path.join`, which normalises what is normal already. */
-function append(parent: string, separator: string, name: string): string {
-  return parent === "" || parent.endsWith(separator) ? parent + name : parent + separator + name;
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(append(folder, sep, ""));
-}
-
 function isNeverEntered(path: string): boolean {
   return path.split(sep).some((name) => NEVER_ENTERED.has(name));
 }
 
 function realPathIfAny(path: string): string {
-  return existsSync(path) ? realpathSync(path) : resolve(path);
+  return existsSync(path) ? realPathOf(path) : resolve(path);
 }
 
 function compareCodeUnits(first: string, second: string): number {

@@ -4,8 +4,8 @@ import type { Heading, Paragraph } from "../adapter.js";
 export class Page {
   readonly headings: Heading[] = [];
   readonly paragraphs: Paragraph[] = [];
-  private readonly lines: string[] = [];
-  private afterRow = false;
+  protected readonly lines: string[] = [];
+  protected afterRow = false;
 
   get text(): string {
     return this.lines.length === 0 ? "" : `${this.lines.join("\n")}\n`;
@@ -28,7 +28,8 @@ export class Page {
   }
 
   addCode(code: string): void {
-    const fence = code.includes("```") ? "````" : "```";
+    let fence = "```";
+    for (const [run] of code.matchAll(/`{3,}/g)) if (run.length >= fence.length) fence = `${run}\``;
     this.addLine(fence);
     for (const line of code.split(/\r\n?|\n/)) this.lines.push(line);
     this.lines.push(fence);

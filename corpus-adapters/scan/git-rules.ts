@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { systemPath } from "./raw-names.js";
 
 /** The rules of one ignore file, and the folder they are relative to. */
 interface Layer {
@@ -61,8 +62,11 @@ export class GitRules {
   private withFile(folder: string, file: string): GitRules {
     try {
       // Reading a pipe would never return.
-      if (!statSync(file).isFile()) return this;
-      return new GitRules([{ folder, rules: emptyRules().add(readFileSync(file, "utf8")) }, ...this.layers]);
+      if (!statSync(systemPath(file)).isFile()) return this;
+      return new GitRules([
+        { folder, rules: emptyRules().add(readFileSync(systemPath(file), "utf8")) },
+        ...this.layers,
+      ]);
     } catch {
       // Git, too, goes on without an ignore file that is missing or unreadable.
       return this;

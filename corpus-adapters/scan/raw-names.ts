@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { type Dirent, readdirSync, realpathSync } from "node:fs";
 
 /**
  * A path is kept as a string even when its bytes are not UTF-8: each byte of such a name that is not ASCII becomes a
@@ -7,7 +8,7 @@ import { isUtf8 } from "node:buffer";
 const RAW_BYTE = /\0([\da-f]{2})/g;
 
 /** A file name or a path as a string that `systemPath` turns back into the same bytes. */
-export function pathFromBytes(bytes: Buffer): string {
+function pathFromBytes(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString("utf8");
   const parts = bytes.toString("latin1").split("/");
   const escaped = (part: string): string =>
@@ -24,7 +25,28 @@ export function systemPath(path: string): string | Buffer {
   return Buffer.concat(parts.map((part, index) => Buffer.from(part, index % 2 === 0 ? "utf8" : "hex")));
 }
 
-/** A name as it can be shown and typed: a byte that is not UTF-8 reads as in a URL, `%E9`. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
+const UNPRINTABLE = /\0([\da-f]{2})|[\x01-\x1f\x7f]/g;
+
+/** A name as it can be shown and typed: a control character or a byte that is not UTF-8 reads as in a URL, `%E9`. */
 export function printableName(name: string): string {
-  return name.includes("\0") ? name.replace(RAW_BYTE, (_, hex: string) => `%${hex.toUpperCase()}`) : name;
+  return name.replace(UNPRINTABLE, (found, hex?: string) =>
+    hex ? `%${hex.toUpperCase()}` : encodeURIComponent(found),
+  );
+}
+
+export type Entry = Pick<Dirent, "name" | "isDirectory" | "isSymbolicLink">;
+
+export function listFolder(path: string): Entry[] {
+  const entries = readdirSync(systemPath(path), { withFileTypes: true });
+  if (!entries.some(({ name }) => name.includes("\ufffd"))) return entries;
+  return readdirSync(systemPath(path), { withFileTypes: true, encoding: "buffer" }).map((entry) => ({
+    name: pathFromBytes(entry.name),
+    isDirectory: () => entry.isDirectory(),
+    isSymbolicLink: () => entry.isSymbolicLink(),
+  }));
+}
+
+export function realPathOf(path: string): string {
+  return pathFromBytes(realpathSync.native(systemPath(path), "buffer"));
 }

@@ -1,0 +1,54 @@
+import { type Options, parse } from "csv-parse/sync";
+import type { Capture } from "./adapter.js";
+import { captureData } from "./data.js";
+import { decodeText } from "./decode.js";
+import { RowWriter, SAMPLE_ROWS } from "./tables/rows.js";
+import { oneLine } from "./writer.js";
+
+/** Of equals the first wins: commas also occur in figures and in prose, where tabs and semicolons seldom do. */
+const DELIMITERS = ["\t", ";", "|", ","];
+const SAMPLE_LENGTH = 65_536;
+/** Excel's way of naming the delimiter. */
+const DECLARATION = /^"?sep=(.)"?\n/;
+const LENIENT: Options = { record_delimiter: "\n", relax_quotes: true, relax_column_count: true };
+
+/** Each row with its column names, on the line where it starts in the file. */
+export function capture(bytes: Uint8Array): Capture {
+  const text = decodeText(bytes);
+  const [declaration = "", declared] = DECLARATION.exec(text) ?? [];
+  const table = text.slice(declaration.length);
+  const delimiter = declared ?? guessDelimiter(table.slice(0, SAMPLE_LENGTH));
+  try {
+    return captureData((declared ? "\n" : "") + render(table, delimiter));
+  } catch {
+    // After a quote that never closes, no one can say which column a value is in.
+    return captureData(text);
+  }
+}
+
+function render(table: string, delimiter: string): string {
+  const sample = parse(table, { ...LENIENT, delimiter, to: SAMPLE_ROWS });
+  const writer = new RowWriter(sample.map((row) => row.map(oneLine)));
+  const lines: string[] = [];
+  const addRow = (row: string[]): null => {
+    const innerBreaks = row.join("").replace(/[^\n]+/g, "");
+    lines.push(`${writer.line(row.map(oneLine), lines.length)}\n${innerBreaks}`);
+    return null;
+  };
+  parse(table, { ...LENIENT, delimiter, on_record: addRow });
+  return lines.join("");
+}
+
+/** The delimiter that gives the most rows the same number of columns. */
+function guessDelimiter(sample: string): string {
+  const rows = sample.replace(/"[^"]*"/g, "").split("\n", SAMPLE_ROWS * 2);
+  const scores = DELIMITERS.map((delimiter) => {
+    const rowsByWidth = new Map<number, number>();
+    for (const width of rows.map((row) => row.split(delimiter).length)) {
+      if (width > 1) rowsByWidth.set(width, (rowsByWidth.get(width) ?? 0) + 1);
+    }
+    return Math.max(0, ...rowsByWidth.values());
+  });
+  const best = Math.max(...scores);
+  return best === 0 ? "," : (DELIMITERS[scores.indexOf(best)] ?? ",");
+}

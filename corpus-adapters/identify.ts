@@ -1,0 +1,79 @@
+import { type CorpusAdapter, UnreadableFile } from "./adapter.js";
+import type { Container } from "./containers/container.js";
+import { asBuffer, asciiCompatible } from "./decode.js";
+import { htmlAdapter } from "./html.js";
+import { plainTextAdapter } from "./plain-text.js";
+import { binaryFormatReason } from "./refusals.js";
+import { DOCUMENT_ADAPTERS, knownAdapter } from "./registry.js";
+
+const CONTAINERS = {
+  zip: async () => (await import("./containers/zip.js")).zipParts,
+  gzip: async () => (await import("./containers/gzip.js")).gzipParts,
+  email: async () => (await import("./containers/mail.js")).emailParts,
+  mbox: async () => (await import("./containers/mail.js")).mboxParts,
+  jsonLines: async () => (await import("./containers/json-lines.js")).jsonLinesParts,
+};
+
+export type Format = CorpusAdapter | (() => Promise<Container>);
+
+const SNIFFED_BYTES = 1024;
+/** Endings that promise a binary format. Web applications put them on exports that are HTML, mail or CSV. */
+const BINARY_ENDING = /\.(?:pdf|do[ct][xm]?|xls[xm]?|xltx|pp[st][xm]?|potx|epub|msg|zip|gz)$/i;
+const MAIL_HEADER = /^(?:from|to|subject|date|message-id|received|return-path|mime-version|delivered-to):/gim;
+
+/** Goes by a file's first bytes where they leave no doubt, then by its name, then by how its text opens. */
+export function identify(name: string, bytes: Uint8Array): Format {
+  const buffer = asBuffer(bytes);
+  const signature = buffer.toString("latin1", 0, 5);
+  if (signature === "%PDF-") return DOCUMENT_ADAPTERS.pdf;
+  if (signature.startsWith("PK\x03\x04") || signature.startsWith("PK\x05\x06")) return CONTAINERS.zip;
+  if (signature.startsWith("\x1f\x8b")) return CONTAINERS.gzip;
+
+  if (BINARY_ENDING.test(name)) return misnamedFormat(name, buffer);
+  if (/\.(?:jsonl|ndjson|jsonlines)$/i.test(name)) return CONTAINERS.jsonLines;
+  if (/\.(?:eml|mht|mhtml|mbox|mbx)$/i.test(name)) {
+    refuseBinary(buffer);
+    return /\.mbo?x$/i.test(name) || openingOf(buffer).startsWith("From ") ? CONTAINERS.mbox : CONTAINERS.email;
+  }
+  const known = knownAdapter(name, bytes);
+  if (known === DOCUMENT_ADAPTERS.json && hasObjectLines(buffer)) return CONTAINERS.jsonLines;
+  return known ?? formatOfText(openingOf(buffer)) ?? plainTextAdapter;
+}
+
+function misnamedFormat(name: string, bytes: Buffer): Format {
+  refuseBinary(bytes);
+  if (bytes.length === 0) throw new UnreadableFile("empty file: if it is kept in the cloud, download it first");
+  if (/(?:^|\/)~\$[^/]*$/.test(name)) throw new UnreadableFile("Office's lock file for an open document");
+  const opening = openingOf(bytes);
+  // Readers allow junk before the signature, and some servers put it there.
+  if (/\.pdf$/i.test(name) && opening.includes("%PDF-")) return DOCUMENT_ADAPTERS.pdf;
+  const isSheet = /\.xls[xm]?$/i.test(name);
+  if (isSheet && /^\s*<(?!\?xml)/.test(opening)) return htmlAdapter;
+  // Graphviz shares `.dot` with Word's templates.
+  const fallback = /\.dot$/i.test(name) ? knownAdapter(name, bytes) : undefined;
+  return formatOfText(opening) ?? fallback ?? (isSheet ? DOCUMENT_ADAPTERS.csv : plainTextAdapter);
+}
+
+function formatOfText(opening: string): Format | undefined {
+  if (/^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])/i.test(opening)) return htmlAdapter;
+  if (/^From \S+ [^\n]*\d\d:\d\d[^\n]*\n[\w-]+:/.test(opening)) return CONTAINERS.mbox;
+  if (!/^[\w-]+:/.test(opening)) return undefined;
+  // A memo also opens with To and From, but only mail has been through a mail program.
+  const headers = (opening.split(/\n\r?\n/, 1)[0] ?? "").match(MAIL_HEADER) ?? [];
+  return headers.length >= 2 && /message-id|received|mime/i.test(headers.join()) ? CONTAINERS.email : undefined;
+}
+
+/** Many tools write JSON Lines under `.json`. No valid JSON has a second object after a first on a line of its own. */
+function hasObjectLines(bytes: Buffer): boolean {
+  const end = bytes.indexOf("\n");
+  return bytes[0] === 0x7b && end > 0 && /\}\r?\n\{/.test(bytes.toString("latin1", Math.max(0, end - 2), end + 2));
+}
+
+function refuseBinary(bytes: Buffer): void {
+  const reason = binaryFormatReason(bytes);
+  if (reason) throw new UnreadableFile(reason);
+}
+
+function openingOf(bytes: Buffer): string {
+  return asciiCompatible(bytes.subarray(0, SNIFFED_BYTES)).toString("latin1");
+}

@@ -1,0 +1,93 @@
+import { type Capture, UnreadableFile } from "./adapter.js";
+import { isObject } from "./json-values.js";
+import { type Line, linesOf } from "./pdf/lines.js";
+import { formEntries, isPictured, openPdf, type PdfDocument, textRuns } from "./pdf/pages.js";
+import { inReadingOrder } from "./pdf/reading-order.js";
+import { render } from "./pdf/render.js";
+import { withoutRunningText } from "./pdf/running-text.js";
+import { damaged } from "./refusals.js";
+
+/** A scan may carry a stamp or a page number as text. A page with more than this is taken at its word. */
+const STAMP_LENGTH = 120;
+/** After this many scans in a row, the next page with as little text is one too, which saves decoding it. */
+const MAX_SCANS_CHECKED = 3;
+/** What comes out of a font that has no map to letters. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
+const UNMAPPED = /[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]/g;
+
+export async function capture(bytes: Uint8Array): Promise<Capture> {
+  const document = await openPdf(bytes).catch((error: unknown) => {
+    const isLocked = error instanceof Error && error.name === "PasswordException";
+    throw new UnreadableFile(
+      isLocked
+        ? "encrypted PDF: remove its password with `qpdf --decrypt --password=PASSWORD --replace-input FILE`"
+        : damaged("PDF", error),
+    );
+  });
+  try {
+    return await captureDocument(document);
+  } finally {
+    await document.destroy();
+  }
+}
+
+async function captureDocument(document: PdfDocument): Promise<Capture> {
+  const metadata: unknown = await document.getMetadata().then(
+    ({ info }) => info,
+    () => undefined,
+  );
+  const info = isObject(metadata) ? metadata : {};
+  const { pages, scanned, broken } = await readPages(document, info.IsAcroFormPresent === true);
+  if (broken.length === document.numPages) throw new UnreadableFile(damaged("PDF"));
+  if (scanned.length + broken.length === document.numPages || pages.every((lines) => lines.length === 0)) {
+    throw new UnreadableFile("a scanned PDF, or one without text: add text with `ocrmypdf --force-ocr FILE FILE`");
+  }
+  const captured = render(withoutRunningText(pages).flat(), declaredTitle(info.Title));
+  const command = `ocrmypdf --force-ocr --pages ${ranges(scanned).join(",")} FILE FILE`;
+  const missing = [
+    ...(scanned.length > 0 ? [`scanned ${pageList(scanned)}: add text with \`${command}\``] : []),
+    ...(broken.length > 0 ? [damaged(pageList(broken))] : []),
+  ].join("; ");
+  return missing ? { ...captured, missing } : captured;
+}
+
+async function readPages(
+  document: PdfDocument,
+  hasForm: boolean,
+): Promise<{ pages: Line[][]; scanned: number[]; broken: number[] }> {
+  const pages: Line[][] = [];
+  const scanned: number[] = [];
+  const broken: number[] = [];
+  for (let number = 1; number <= document.numPages; number++) {
+    try {
+      const page = await document.getPage(number);
+      const runs = [...(await textRuns(page)), ...(hasForm ? await formEntries(page) : [])];
+      const text = runs.map((run) => run.text.trim()).join("");
+      const isGarbled = (text.match(UNMAPPED)?.length ?? 0) * 2 > text.length;
+      const followsScans = scanned.at(-MAX_SCANS_CHECKED) === number - MAX_SCANS_CHECKED;
+      if (isGarbled || (text.length < STAMP_LENGTH && (followsScans || (await isPictured(page, text !== "")))))
+        scanned.push(number);
+      if (!isGarbled) pages.push(inReadingOrder(linesOf(runs, number)));
+      page.cleanup();
+    } catch {
+      broken.push(number);
+    }
+  }
+  return { pages, scanned, broken };
+}
+
+/** Writers fill the title with the name of the file that they printed. */
+function declaredTitle(title: unknown): string | undefined {
+  const isFileName = typeof title !== "string" || /\.\w{2,5}$|^Microsoft \w+ - |^untitled|^\S*$|\\/i.test(title.trim());
+  return isFileName ? undefined : title.trim();
+}
+
+function pageList(numbers: number[]): string {
+  return `${numbers.length === 1 ? "page" : "pages"} ${ranges(numbers).join(", ")}`;
+}
+
+function ranges(numbers: number[]): string[] {
+  const starts = numbers.filter((number, index) => numbers[index - 1] !== number - 1);
+  const ends = numbers.filter((number, index) => numbers[index + 1] !== number + 1);
+  return starts.map((start, index) => (start === ends[index] ? `${start}` : `${start}-${ends[index]}`));
+}

@@ -1,0 +1,115 @@
+import { oneLine } from "../writer.js";
+
+/** A run of text. Distances are in points, along and across its own direction of writing, with `y` growing downwards. */
+export interface Run {
+  text: string;
+  x: number;
+  y: number;
+  width: number;
+  size: number;
+  font: string;
+  /** In quarter turns. */
+  turn: number;
+}
+
+export interface Line {
+  page: number;
+  /** The pieces between wide gaps, as in a table's row. Running text has one. */
+  cells: string[];
+  text: string;
+  left: number;
+  right: number;
+  y: number;
+  /** Of most of its text. */
+  size: number;
+  /** Nothing when the line mixes fonts. */
+  font: string | undefined;
+  /** A page number was dropped above it, so the gap there says nothing about paragraphs. */
+  followsPageNumber?: boolean;
+}
+
+/** In ems. */
+const GAP = { word: 0.15, cell: 2.2, baseline: 0.55 };
+const UNSPACED = /[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]/;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
+/** A list's marker is set off by a tab, and is no column. */
+const MARKER =
+  /^(?:[^\p{L}\d]|\(?(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]{1,2}|[ivxIVX]{1,5})[.)]|\d{1,3}(?:\.\d{1,3})+|(?:Section|Article) [\d.]+)$/u;
+/** Symbol fonts draw their bullets from the private use area. */
+const BULLET = /^[\uf020-\uf0ff●○■□➢►✓](?: |$)/;
+
+/** Joins a page's runs into lines, in the order in which the page draws them. */
+export function linesOf(runs: Run[], page: number): Line[] {
+  const groups: Run[][] = [];
+  let anchor: Run | undefined;
+  for (const run of runs) {
+    const isBlank = run.text.trim() === "";
+    if (anchor && isOnBaseline(run, anchor)) groups.at(-1)?.push(run);
+    else if (isBlank) continue;
+    else {
+      groups.push([run]);
+      anchor = run;
+    }
+    if (!isBlank && run.size > anchor.size) anchor = run;
+  }
+  return groups.map((group) => toLine(group, page)).filter(({ text }) => text !== "");
+}
+
+function isOnBaseline(run: Run, anchor: Run): boolean {
+  return run.turn === anchor.turn && Math.abs(run.y - anchor.y) <= GAP.baseline * Math.max(run.size, anchor.size);
+}
+
+function toLine(drawn: Run[], page: number): Line {
+  const spaced = new Set(drawn.filter((_, index) => drawn[index - 1]?.text.trim() === ""));
+  const runs = drawn.filter(({ text }) => text.trim() !== "");
+  if (!runs.some(({ text }) => RIGHT_TO_LEFT.test(text))) runs.sort((first, second) => first.x - second.x);
+  const main = runs.reduce((longest, run) => (run.text.length > longest.text.length ? run : longest));
+  const cells: string[] = [];
+  let [cell, right] = ["", Number.NEGATIVE_INFINITY];
+  for (const [index, run] of runs.entries()) {
+    const previous = runs[index - 1];
+    // Some writers make type bold by drawing it twice.
+    if (previous?.text === run.text && Math.abs(run.x - previous.x) < Math.min(1, run.width / 4)) continue;
+    const gap = previous ? Math.max(run.x - right, previous.x - run.x - run.width) / main.size : 0;
+    if (gap > GAP.cell && !(cells.length === 0 && MARKER.test(cell.trim()))) {
+      cells.push(cell);
+      cell = "";
+    } else if (previous) cell += separator(previous, run, gap, spaced.has(run));
+    cell += run.text;
+    right = Math.max(right, run.x + run.width);
+  }
+  const clean = [...cells, cell]
+    .map((text) =>
+      oneLine(text.replace(/\u00ad\s*$/, "-"))
+        .replace(BULLET, "• ")
+        .trim(),
+    )
+    .filter(Boolean);
+  const font = runs.every((run) => run.font === main.font || !/\p{L}/u.test(run.text)) ? main.font : undefined;
+  const left = runs.reduce((least, { x }) => Math.min(least, x), main.x);
+  return { page, cells: clean, text: clean.join(" "), left, right, y: main.y, size: main.size, font };
+}
+
+function separator(previous: Run, run: Run, gap: number, hasSpace: boolean): string {
+  if (isUnspacedJoin(previous.text, run.text) && gap < 0.8) return "";
+  if (hasSpace || gap > GAP.word) return " ";
+  // Run together, a raised 8 after a 2 would read as 28.
+  const isRaised = run.size < previous.size * 0.85 && run.y < previous.y;
+  return isRaised && /^\d\d/.test(previous.text.slice(-1) + run.text) ? "^" : "";
+}
+
+/** Whether two pieces meet inside a script that is written without spaces. */
+export function isUnspacedJoin(before: string, after: string): boolean {
+  return UNSPACED.test(before.slice(-1)) && UNSPACED.test(after.charAt(0));
+}
+
+/** The value that most of the weight has. */
+export function commonest<T, Value>(
+  items: T[],
+  valueFor: (item: T) => Value,
+  weightOf: (item: T) => number = () => 1,
+): Value | undefined {
+  const weights = new Map<Value, number>();
+  for (const item of items) weights.set(valueFor(item), (weights.get(valueFor(item)) ?? 0) + weightOf(item));
+  return [...weights].sort((first, second) => second[1] - first[1])[0]?.[0];
+}

@@ -1,0 +1,87 @@
+import type { Capture, Markup, Paragraph, Place } from "./adapter.js";
+import { Page } from "./html/page.js";
+import { LinkList } from "./links.js";
+import { looksLikeProse } from "./prose-detection.js";
+
+const MAX_HEADING_DEPTH = 6;
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
+const INVISIBLE = /[\0-\x08\x0e-\x1f\u00ad\u200b\ufeff]/g;
+
+/** Text on one line, without the characters that would split a word unseen. */
+export function oneLine(text: string): string {
+  return text
+    .replace(INVISIBLE, "")
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim()
+    .toWellFormed();
+}
+
+/** Builds the capture of a format that is not text already. Whatever is blank is left out. */
+export class CaptureWriter extends Page {
+  readonly links = new LinkList();
+  private readonly places: Place[] = [];
+  private nextPlace: string | undefined;
+
+  /** The next line written starts this page, slide or sheet. */
+  startPlace(label: string): void {
+    this.nextPlace = oneLine(label);
+  }
+
+  override addLine(text: string): number {
+    return this.placeAt(super.addLine(text));
+  }
+
+  override addHeading(depth: number, text: string): void {
+    const clean = oneLine(text);
+    if (clean !== "") super.addHeading(Math.min(depth, MAX_HEADING_DEPTH), clean);
+  }
+
+  /** A block of text, which may be quoted if it reads as prose. */
+  addText(text: string, kind: Paragraph["kind"] = "body"): void {
+    const clean = oneLine(text);
+    if (looksLikeProse([clean])) this.addParagraph(clean, kind);
+    else if (clean !== "") this.addLine(clean);
+  }
+
+  /** Lines that belong together and are never quoted, such as a table's rows or a message's headers. */
+  addLines(lines: string[]): void {
+    this.afterRow = false;
+    for (const line of lines.map(oneLine)) if (line !== "") this.addRow([line]);
+    this.afterRow = false;
+  }
+
+  /** A line straight under the last, for a paragraph that runs on into another place. Returns its number. */
+  continueBlock(text: string): number {
+    return this.placeAt(this.lines.push(oneLine(text)));
+  }
+
+  /** Appends another capture, with its headings `depth` levels further in. */
+  addCapture({ text, headings, paragraphs, links }: Capture, depth = 0): void {
+    const lines = text.trimEnd().split("\n");
+    const first = lines.findIndex((line) => line.trim() !== "");
+    if (first < 0) return;
+    const shift = this.addLine(lines[first] ?? "") - first - 1;
+    for (const line of lines.slice(first + 1)) this.lines.push(line);
+    for (const heading of headings) {
+      const inner = Math.min(heading.depth + depth, MAX_HEADING_DEPTH);
+      this.headings.push({ ...heading, line: heading.line + shift, depth: inner });
+    }
+    for (const { startLine, endLine, kind } of paragraphs) {
+      this.paragraphs.push({ startLine: startLine + shift, endLine: endLine + shift, kind });
+    }
+    for (const { target, label } of links) this.links.add(target.replaceAll("%", "%25"), label);
+  }
+
+  toCapture(title: string | undefined, markup: Markup = "plain"): Capture {
+    const { text, headings, paragraphs, places } = this;
+    const capture = { text, markup, title: oneLine(title ?? "") || undefined, headings, paragraphs };
+    return { ...capture, links: this.links.toArray(), symbols: [], ...(places.length > 0 && { places }) };
+  }
+
+  private placeAt(line: number): number {
+    if (this.nextPlace !== undefined) this.places.push({ line, label: this.nextPlace });
+    this.nextPlace = undefined;
+    return line;
+  }
+}
