@@ -165,6 +165,7 @@ class OpenWiki implements Wiki {
       void this.close();
       [this.#files, this.#view] = [fresh, undefined];
     }
+    this.#files.store.catchUp();
     return this.#files.store;
   }
 

@@ -54,7 +54,7 @@ export function resolveBuild(wikiFolder: string, corpus: Corpus, choices: BuildC
   const resolved = resolve(wikiFolder, roots, recorded, { ...choices, title });
   if (!isOtherCorpus) return resolved;
   const warning = `This wiki was built from ${formerRoots.map((root) => root.path).join(", ")}; the new corpus has replaced that one.`;
-  return { ...resolved, warnings: [warning, ...resolved.warnings] };
+  return { ...resolved, selectsAnew: true, warnings: [warning, ...resolved.warnings] };
 }
 
 /** For a refresh: `moved` says where some of the recorded roots are now. Changes nothing. */

@@ -105,6 +105,11 @@ export class Store {
     throw new DreamwikiError(`no wiki has been built in ${wikiFolder}; run "dreamwiki build CORPUS", or pass --wiki`);
   }
 
+  /** Reads see the store as it was when this turn of the event loop first read it. After this they see it as it is. */
+  catchUp(): void {
+    this.#root.resetReadTxn();
+  }
+
   /** All that a version consists of. */
   versionedTables(): VersionedTable<unknown>[] {
     const { sources, pages } = this;

@@ -56,6 +56,7 @@ async function commissionWantedPages(dream: Dream): Promise<void> {
   );
   const isUntried = (name: string): boolean =>
     [run.draft.version, run.draft.version - 1].every((version) => !run.store.pages.assignments.get(name, version)) &&
+    !run.store.pages.attempts.doesExist(name) &&
     !isReservedName(name);
   const wanted = [...groupBy(wishes, ({ target }) => toPageName(target))].filter(
     ([name, links]) => links.length >= MIN_PAGES_WANTING && isUntried(name),

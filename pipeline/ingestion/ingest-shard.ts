@@ -123,5 +123,7 @@ function isPurged(id: string, { purged }: Shard): boolean {
 
 function reasonFor(error: unknown): string {
   if (error instanceof UnreadableFile) return error.message;
+  // A broken installation is no fault of the file, and must not be recorded as one.
+  if ((error as NodeJS.ErrnoException | undefined)?.code === "ERR_MODULE_NOT_FOUND") throw error;
   return `it could not be read: ${String(error instanceof Error ? error.message : error).slice(0, 200)}`;
 }

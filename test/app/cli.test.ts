@@ -203,11 +203,11 @@ test("check names each kind of damage and exits 1", async () => {
   const { status, stdout } = run("check", "--json");
   expect(status).toBe(1);
   expect(JSON.parse(stdout).problems.map(({ part, message }) => `${part}: ${message}`)).toEqual([
-    "log: event 3 is missing or has been altered",
-    "store: the captured text of support/refund.md is missing or damaged",
-    expect.stringContaining("index: sources that search cannot find: 7"),
+    expect.stringContaining("log: event 3 is missing or has been altered"),
+    expect.stringContaining("store: the captured text of support/refund.md is missing or damaged"),
+    expect.stringContaining("index: sources and pages that search cannot find: 7"),
     expect.stringContaining("quotes: could not be read"),
-    expect.stringContaining("folder: topics/payout.md differs"),
+    expect.stringContaining("folder: topics/payout.md was edited by hand"),
   ]);
 });
 
@@ -221,7 +221,7 @@ test.each([
   [
     "a damaged index",
     (wiki) => writeFiles(wiki, { ".dreamwiki/source-index.sqlite": "junk".repeat(999) }),
-    "delete it and build again",
+    "check --repair",
   ],
   ["a git clone", (wiki) => fs.rmSync(path.join(wiki, ".dreamwiki"), { recursive: true }), "has pages but no store"],
 ])("searching %s names the cause", (_, damage, message) => {

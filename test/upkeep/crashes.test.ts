@@ -83,7 +83,7 @@ describe("when the disk fails (row 2)", () => {
       const { status, stderr } = await withFault({ at, action, persists }, wiki, ...REFRESH);
       expect([status, stderr]).toEqual([
         1,
-        expect.stringMatching(/fault fired[^]*dreamwiki: the disk that holds .* is full.*\n$/),
+        expect.stringMatching(/fault fired[\s\S]*dreamwiki: the disk that holds .* is full.*\n$/),
       ]);
       expect(await versionServed(wiki)).toBe(name === "renamed.md" ? 2 : 1);
       await expectToResume(wiki);

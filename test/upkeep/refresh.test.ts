@@ -52,7 +52,7 @@ test("quotes that move get their new lines, a moved file its new path, and a new
       "# Fraud\n\nA confirmed fraud freezes every [payout](../billing/payout.md) of the merchant for thirty days.\n",
   });
   expect(report.sources).toMatchObject({ added: 2, changed: 1, removed: 1, moved: 1 });
-  expect(wiki.read("payout").text).toMatch(/freezes every payout[^]*`billing\/payout.md` line 5/);
+  expect(wiki.read("payout").text).toMatch(/freezes every payout[\s\S]*`billing\/payout.md` line 5/);
   expect(wiki.read("refund").text).toContain("`support/refunds.md` line 3");
   expect(wiki.check()).toEqual([]);
 });
@@ -184,7 +184,7 @@ test("refresh reports the night in a few lines", async () => {
   change(edited(PAYOUT, "ten euros", "five euros"));
   expect(dreamwiki("refresh", "--wiki", folder)).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/version 2[^]*1 changed[^]*Changed: payout/),
+    stdout: expect.stringMatching(/version 2[\s\S]*1 changed[\s\S]*Changed: payout/),
   });
   expect(JSON.parse(dreamwiki("refresh", "--json", "--wiki", folder).stdout)).toMatchObject({
     version: 2,
