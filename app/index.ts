@@ -1,5 +1,6 @@
 export { type AnthropicTools, anthropicTools } from "../agents/tools/anthropic-tools.js";
 export type { LogEntry } from "../coordination-log/events.js";
+export type { CustomAdapter } from "../corpus-adapters/custom/load.js";
 export type { ClaudeOptions } from "../pipeline/agent-work/claude-crew.js";
 export { type BuildOptions, build, type RefreshOptions, refresh } from "../pipeline/build.js";
 export type { BuildReport } from "../pipeline/build-report.js";

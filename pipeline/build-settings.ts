@@ -22,6 +22,8 @@ export interface BuildChoices {
   maxSizePercent?: number;
   /** How many versions to keep when old ones are pruned. By default 10. */
   keepVersions?: number;
+  /** By a root's name, or `""` for an unnamed one: the URL of its files, with `{path}` and optionally `{start}` and `{end}`. */
+  sourceUrls?: Record<string, string>;
   limits?: Partial<Limits>;
   /** The fields of a JSON Lines record that hold its id, title and text. */
   recordFields?: ReadingOptions["recordFields"];
@@ -99,11 +101,17 @@ function resolve(
     keepVersions,
     readSecrets,
     roots: roots.map((root) => ({ name: root.name, path: pathToRecord(root, recorded, wikiFolder) })),
+    sourceUrls: overlaid(recorded?.sourceUrls, choices.sourceUrls),
     limits: overlaid(recorded?.limits, choices.limits),
     recordFields: overlaid(recorded?.recordFields, choices.recordFields),
     adapters: adapters.length > 0 ? adapters.map((file) => path.basename(file)) : undefined,
   };
   const settings = parseSettings(overlaid<object>(recorded, given), "invalid option");
+  const stray = Object.keys(choices.sourceUrls ?? {}).find((name) => !roots.some((root) => (root.name ?? "") === name));
+  if (stray !== undefined)
+    throw new DreamwikiError(
+      `--source-url must name one of the roots, as NAME=URL${stray && `; none is called ${stray}`}`,
+    );
   const lifted = recorded?.exclude.filter((glob) => !settings.exclude.includes(glob)) ?? [];
   return {
     roots,

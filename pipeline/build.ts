@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
+import { InvalidAdapter, loadAdapters } from "../corpus-adapters/custom/load.js";
 import type { Scan } from "../corpus-adapters/scan.js";
+import { DreamwikiError } from "../wiki/errors.js";
 import { assertUsableFolder, LOCK_FILE, prepareStoreFolder, storeFolder } from "../wiki/layout.js";
 import { counted } from "../wiki/phrasebook.js";
 import { type Settings, writeSettings } from "../wiki/settings.js";
@@ -94,6 +96,7 @@ async function afterIngesting<Result>(
   const resolved = resolve(wikiFolder);
   const { roots, settings } = resolved;
   assertAgent(options, settings);
+  await assertAdapters(resolved.reading.adapters);
   const firstCreated = [wikiFolder, storeFolder(wikiFolder)].find((folder) => !fs.existsSync(folder));
 
   // An existing wiki is locked before the scan, for a quick refusal. A new one has no place for a lock until after.
@@ -134,4 +137,11 @@ async function takeIn(run: Run, scan: Scan, resolved: Resolved, allowsRemovals: 
   for (const { path: file, reason } of store.sources.unreadable()) {
     warnings.add(`${file} cannot be read (${reason}), and keeps its last text for up to ${UNREADABLE_DAYS} days.`);
   }
+}
+
+/** An adapter that does not load would otherwise make every file unreadable. */
+async function assertAdapters(modules: string[]): Promise<void> {
+  await loadAdapters(modules).catch((error: unknown) => {
+    throw error instanceof InvalidAdapter ? new DreamwikiError(error.message) : error;
+  });
 }

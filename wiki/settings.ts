@@ -27,6 +27,10 @@ const settingsSchema = z.strictObject({
   exclude: z.array(z.string().min(1)).default([]),
   maxSizePercent: z.number().positive().default(25),
   maxPages: z.int().min(4).optional(),
+  /** By a root's name, or "" for an unnamed one: where its files are on the web. */
+  sourceUrls: z
+    .record(z.string(), z.string().regex(/^https?:\/\/.*\{path\}/, "must start with http and hold {path}"))
+    .optional(),
   keepVersions: z.int().min(1).optional(),
   limits: z
     .partialRecord(z.enum(["fileMb", "expandedMb", "nesting", "secondsPerFile"]), z.number().positive())

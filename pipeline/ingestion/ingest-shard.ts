@@ -1,5 +1,6 @@
 import { profileOf } from "../../agents/extractive/profile.js";
 import { UnreadableFile } from "../../corpus-adapters/adapter.js";
+import { InvalidAdapter } from "../../corpus-adapters/custom/load.js";
 import { readCorpusFile } from "../../corpus-adapters/open-file.js";
 import { type Reading, readDocuments } from "../../corpus-adapters/read-file.js";
 import type { ReadingOptions } from "../../corpus-adapters/reading-options.js";
@@ -92,7 +93,6 @@ async function ingestFile(file: ShardFile, shard: Shard): Promise<IngestedFile> 
     // The records before the trouble are kept.
     sources.set(file.id, { ...sources.get(file.id), id: file.id, reason: reasonFor(error) });
   }
-  if (sources.size === 0) sources.set(file.id, { id: file.id, reason: "it holds no documents" });
   return { status: "read", bytesHash, sources: [...sources.values()] };
 }
 
@@ -124,6 +124,6 @@ function isPurged(id: string, { purged }: Shard): boolean {
 function reasonFor(error: unknown): string {
   if (error instanceof UnreadableFile) return error.message;
   // A broken installation is no fault of the file, and must not be recorded as one.
-  if ((error as NodeJS.ErrnoException | undefined)?.code === "ERR_MODULE_NOT_FOUND") throw error;
+  if (error instanceof InvalidAdapter || (error as NodeJS.ErrnoException)?.code === "ERR_MODULE_NOT_FOUND") throw error;
   return `it could not be read: ${String(error instanceof Error ? error.message : error).slice(0, 200)}`;
 }

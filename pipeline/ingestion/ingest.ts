@@ -1,5 +1,6 @@
+import fs from "node:fs";
 import type { CorpusFile, Scan } from "../../corpus-adapters/scan.js";
-import { valueHash } from "../../wiki/content-hash.js";
+import { contentHash, valueHash } from "../../wiki/content-hash.js";
 import { type FileStamp, isSameStamp } from "../../wiki/source-table.js";
 import { WorkerLost } from "../executors/executor.js";
 import { indexThenStore } from "../indexing.js";
@@ -14,10 +15,13 @@ const COARSEST_CLOCK_MS = 2000;
 /** Brings the draft's sources level with the scan, reading only the files that were touched since they were last read. */
 export async function ingest(run: Run, scan: Scan, rules: Omit<Shard, "files">): Promise<void> {
   const { store } = run;
-  if (store.fact("readingOptions") !== valueHash(rules)) {
+  // An adapter counts by its code, and not by where that lies.
+  const adapters = rules.options.adapters.map((file) => contentHash(fs.readFileSync(file)));
+  const fingerprint = valueHash({ ...rules, options: { ...rules.options, adapters } });
+  if (store.fact("readingOptions") !== fingerprint) {
     store.log.atomically(() => {
       store.sources.forgetAllReadings();
-      store.setFact("readingOptions", valueHash(rules));
+      store.setFact("readingOptions", fingerprint);
     });
   }
   recordAbsences(run, scan);

@@ -7,6 +7,7 @@ import { addCommand, type CommonOptions, repeatable, wholeNumber } from "../opti
 interface Options extends CommonOptions, AgentFlags, Omit<BuildChoices, "adapters" | "recordFields"> {
   maxSize?: number;
   adapter?: string[];
+  sourceUrl?: string[];
   idField?: string;
   titleField?: string;
   textField?: string[];
@@ -51,6 +52,11 @@ function addChoiceFlags(command: Command): Command {
     .option("--exclude <glob>", "leave out matching files and folders; repeatable", repeatable)
     .option("--max-pages <n>", "the most pages to write (default: by the corpus's size)", wholeNumber(4))
     .option("--max-size <percent>", "the wiki's greatest size against the corpus's text (default: 25%)", percentage)
+    .option(
+      "--source-url <template>",
+      "where sources are on the web, with {path}, {start} and {end}; for a named root, NAME=URL",
+      repeatable,
+    )
     .option("--keep-versions <n>", "how many versions to keep when old ones are pruned (default: 10)", wholeNumber(1))
     .option("--id-field <name>", "the field of a JSON Lines record that holds its id")
     .option("--title-field <name>", "the field that holds its title")
@@ -72,6 +78,9 @@ function choicesFrom(options: Options): BuildChoices {
     allowRemovals,
     maxSizePercent: options.maxSize,
     adapters: options.adapter,
+    sourceUrls: Object.fromEntries(
+      (options.sourceUrl ?? []).map((typed) => /^([^/:=]+)=(.*)$/.exec(typed)?.slice(1) ?? ["", typed]),
+    ),
     recordFields: { id: options.idField, title: options.titleField, text: options.textField },
   };
 }
