@@ -110,7 +110,8 @@ class WordReader implements RunContext {
       return;
     }
     // Many documents never use a heading style, only bold type or capitals.
-    const implied = label === "-" ? undefined : standaloneHeading(text, isBold);
+    const isPlainItem = label === "-" || (label !== undefined && !isBold && /\p{Ll}/u.test(words));
+    const implied = isPlainItem ? undefined : standaloneHeading(text, isBold);
     if (implied !== undefined) this.writer.addHeading(this.styledDepth + implied, text);
     else if (label && !/^\d+\.\d|^\p{L}{3}/u.test(label)) this.writer.addText(text, "item");
     else this.writer.addText(text, style.includes("quote") ? "quote" : "body");

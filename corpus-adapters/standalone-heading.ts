@@ -14,6 +14,10 @@ const HAN_DIVISION = /^第[一二三四五六七八九十百\d]+[章节節条條
 export function standaloneHeading(text: string, standsOut: boolean): number | undefined {
   if (text.length > MAX_LENGTH || text.startsWith("#")) return undefined;
   if (DIVISION.test(text) || HAN_DIVISION.test(text)) return 1;
+  // A clause that opens with its name or leads into a list, a field of a form, or a lone "OR".
+  const isClause =
+    /\p{L}{2}\. .* \p{Ll}{4}|\p{Ll} \p{Ll}{2,}\b.*:$|\p{L}:\S/u.test(text) && !isTitleCase(text.replace(/:\S/, " x"));
+  if (isClause || text.length < 4) return undefined;
   const depth = readHeading(text, "", new UnderlineDepths())?.depth;
   if (depth !== undefined || !standsOut) return depth;
   const number = NUMBER.exec(text)?.[0] ?? "";

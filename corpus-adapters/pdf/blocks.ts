@@ -12,8 +12,12 @@ const ITEM_START =
   /^(?:[•·▪◦‣*–-] |\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)] |\d{1,3}(?:\.\d{1,3})+\.? ?["“\p{Lu}]|\[\d+\] )/u;
 const ITEM_END = /(?:[.:;。：；]["'”’)\]]*|[;,] (?:and|or))$/;
 const RULE = /^[-_=*. ]{4,}$/;
+/** A line of a table of contents. */
+const LEADER = /(?:\. ?){5} ?\d{1,4}$/;
+const FIELD = /^\p{Lu}[\p{L} ]{1,20}: ?\S/u;
 /** How many lines on each side show where the margin is. */
 const MARGIN_WINDOW = 12;
+const MIN_WRAPPED_LENGTH = 30;
 
 /** Groups a document's lines, in reading order, into blocks. A paragraph may run on into the next column or page. */
 export function blocksOf(lines: Line[]): Block[] {
@@ -55,40 +59,42 @@ class Layout {
     const [line, next] = [this.lines[index], this.lines[index + 1]];
     if (!line || line.cells.length < 2) return false;
     const runsOn = next?.cells.length === 1 && /^\p{Ll}/u.test(next.text) && !this.endsShort(index, next);
-    const isClause = line.cells.length <= 3 && ITEM_START.test(line.text) && (line.cells.at(-1)?.length ?? 0) > 50;
+    const isClause = line.cells.length <= 3 && ITEM_START.test(line.text) && (line.cells.at(-1)?.text.length ?? 0) > 50;
     return !runsOn && !isClause;
   }
 
   continues(index: number, paragraph: Line[]): boolean {
     const [above, line] = [this.lines[index - 1], this.lines[index]];
-    if (!above || !line || RULE.test(above.text) || RULE.test(line.text)) return false;
-    if (Math.abs(above.size - line.size) > 0.12 * line.size || line.text.startsWith("• ")) return false;
+    if (!above || !line || RULE.test(above.text) || RULE.test(line.text) || LEADER.test(above.text.slice(-20)))
+      return false;
+    // A line that is mostly inline code is measured by that smaller type.
+    const tolerance = !(above.font && line.font) && /^\p{Ll}/u.test(line.text) ? 0.3 : 0.12;
+    if (Math.abs(above.size - line.size) > tolerance * line.size || line.text.startsWith("• ")) return false;
     const endsSentence = SENTENCE_END.test(above.text.slice(-6));
     const startsItem = ITEM_START.test(line.text);
-    if (startsItem && ITEM_END.test(above.text.slice(-8))) return false;
+    const followsHeading = paragraph.length === 1 && standaloneHeading(above.text, false) !== undefined;
+    if (startsItem && (followsHeading || ITEM_END.test(above.text.slice(-8)))) return false;
 
     const isShort = this.endsShort(index - 1, line);
     const runsOn = !endsSentence && !startsItem && /^\p{Ll}/u.test(line.text);
+    const isHeading = line.text.length < above.text.length && standaloneHeading(line.text, false) !== undefined;
     const step = (line.y - above.y) / line.size;
-    const leading = this.leadings.get(line.page) ?? 1.25;
-    if (line.page !== above.page || step < 0 || step > leading * 1.25 + 0.05) {
-      // Across a break, only an unfinished sentence shows that the paragraph goes on.
-      const isRunningText = above.text.length > 40 && standaloneHeading(above.text, false) === undefined;
-      const isBreak = line.page !== above.page || step < 0 || line.followsPageNumber === true;
-      if (runsOn) return isRunningText && (isBreak || !isShort);
-      return (
-        isBreak &&
-        isRunningText &&
-        !endsSentence &&
-        !isShort &&
-        !startsItem &&
-        standaloneHeading(line.text, false) === undefined
-      );
+    if (line.page !== above.page || step < 0 || step > (this.leadings.get(line.page) ?? 1.25) * 1.25 + 0.05) {
+      // Across a gap, a column or a page, only an unfinished sentence shows that the paragraph goes on.
+      const isWrapped = paragraph.slice(-2).some(({ text }) => text.length >= MIN_WRAPPED_LENGTH);
+      if (endsSentence || startsItem || isHeading || followsHeading || !isWrapped) return false;
+      const isMidSentence = paragraph.length > 1 && /[\p{L},-]$/u.test(above.text);
+      const turns = line.page !== above.page || step < 0 || line.followsPageNumber === true;
+      return runsOn
+        ? turns || isMidSentence || !isShort
+        : !isShort && (turns || isMidSentence) && !FIELD.test(line.text);
     }
     if (runsOn) return true;
-    if (isShort) return above.text.endsWith(",") && above.text.length > 40;
-    if (paragraph.length === 1 && above.font && line.font && above.font !== line.font && above.text.length < 80)
-      return false;
+    if (isShort) return above.text.endsWith(",") && above.text.length >= MIN_WRAPPED_LENGTH;
+    if (endsSentence && isHeading && /\p{Ll}/u.test(above.text) && !line.text.endsWith(".")) return false;
+    if (FIELD.test(above.text) && FIELD.test(line.text)) return false;
+    const changesFont = above.font && line.font && above.font !== line.font;
+    if (paragraph.length === 1 && changesFont && above.text.length < 80) return false;
     const isIndented = line.left - above.left > line.size && (paragraph.length > 1 || !ITEM_START.test(above.text));
     return !(endsSentence && isIndented);
   }
@@ -100,14 +106,14 @@ class Layout {
     const column = this.lines
       .slice(Math.max(0, index - MARGIN_WINDOW), index + MARGIN_WINDOW)
       .filter((other) => other.left < line.right && other.right > line.left && other.cells.length === 1);
-    const sameIndent = column.filter(
-      (other) => Math.abs(other.left - line.left) < 2 && Math.abs(other.size - line.size) < 0.5,
-    );
-    // An abstract or a quotation has margins of its own.
-    const rights = (sameIndent.length >= 4 ? sameIndent : column)
-      .map(({ right }) => right)
-      .sort((first, second) => second - first);
-    const margin = rights[Math.floor(rights.length / 8)] ?? line.right;
+    const alike = column.filter(({ left, size }) => Math.abs(left - line.left) < 2 && Math.abs(size - line.size) < 0.5);
+    const rightsOf = (lines: Line[]): number[] =>
+      lines.map(({ right }) => right).sort((first, second) => second - first);
+    const [own, all] = [rightsOf(alike), rightsOf(column)];
+    // An abstract or a quotation has a margin of its own, which shows in several long lines that reach it.
+    const [first = 0, , third = 0] = own;
+    const hasOwnMargin = first - third < 2 * line.size && third - line.left > 20 * line.size;
+    const margin = hasOwnMargin ? first : (all[all.length > 8 ? 1 : 0] ?? line.right);
     const wordLength = /^[\u2e80-\uffff]/.test(next.text) ? 1 : next.text.search(/ |$/);
     const wordWidth = (wordLength * (next.right - next.left)) / next.text.length;
     const isNarrow = line.right - line.left < 12 * line.size;

@@ -12,10 +12,16 @@ export interface Run {
   turn: number;
 }
 
+export interface Cell {
+  text: string;
+  left: number;
+  right: number;
+}
+
 export interface Line {
   page: number;
   /** The pieces between wide gaps, as in a table's row. Running text has one. */
-  cells: string[];
+  cells: Cell[];
   text: string;
   left: number;
   right: number;
@@ -29,7 +35,7 @@ export interface Line {
 }
 
 /** In ems. */
-const GAP = { word: 0.15, cell: 2.2, baseline: 0.55 };
+const GAP = { word: 0.15, cell: 2.2, cellInRow: 1, baseline: 0.55 };
 const UNSPACED = /[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]/;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
 /** A list's marker is set off by a tab, and is no column. */
@@ -64,35 +70,45 @@ function toLine(drawn: Run[], page: number): Line {
   const runs = drawn.filter(({ text }) => text.trim() !== "");
   if (!runs.some(({ text }) => RIGHT_TO_LEFT.test(text))) runs.sort((first, second) => first.x - second.x);
   const main = runs.reduce((longest, run) => (run.text.length > longest.text.length ? run : longest));
-  const cells: string[] = [];
-  let [cell, right] = ["", Number.NEGATIVE_INFINITY];
-  for (const [index, run] of runs.entries()) {
-    const previous = runs[index - 1];
-    // Some writers make type bold by drawing it twice.
-    if (previous?.text === run.text && Math.abs(run.x - previous.x) < Math.min(1, run.width / 4)) continue;
-    const gap = previous ? Math.max(run.x - right, previous.x - run.x - run.width) / main.size : 0;
-    if (gap > GAP.cell && !(cells.length === 0 && MARKER.test(cell.trim()))) {
-      cells.push(cell);
-      cell = "";
-    } else if (previous) cell += separator(previous, run, gap, spaced.has(run));
-    cell += run.text;
-    right = Math.max(right, run.x + run.width);
-  }
-  const clean = [...cells, cell]
-    .map((text) =>
-      oneLine(text.replace(/\u00ad\s*$/, "-"))
+  const gapBefore = (run: Run, previous: Run): number =>
+    Math.max(run.x - previous.x - previous.width, previous.x - run.x - run.width) / main.size;
+  const cellsAt = (cellGap: number): Cell[] => {
+    const cells: Cell[] = [];
+    for (const [index, run] of runs.entries()) {
+      const [previous, cell] = [runs[index - 1], cells.at(-1)];
+      // Some writers make type bold by drawing it twice.
+      if (previous?.text === run.text && Math.abs(run.x - previous.x) < Math.min(1, run.width / 4)) continue;
+      const gap = previous ? gapBefore(run, previous) : 0;
+      if (previous && cell && (gap <= cellGap || (cells.length === 1 && MARKER.test(cell.text.trim())))) {
+        cell.text += separator(previous, run, gap, spaced.has(run)) + run.text;
+        cell.right = Math.max(cell.right, run.x + run.width);
+      } else cells.push({ text: run.text, left: run.x, right: run.x + run.width });
+    }
+    return cells;
+  };
+  const wide = cellsAt(GAP.cell);
+  const cells = (wide.length > 1 ? cellsAt(GAP.cellInRow) : wide)
+    .map((cell) => ({
+      ...cell,
+      text: oneLine(cell.text.replace(/\u00ad ?$/, "-"))
         .replace(BULLET, "• ")
         .trim(),
-    )
-    .filter(Boolean);
+    }))
+    .filter(({ text }) => text !== "");
   const font = runs.every((run) => run.font === main.font || !/\p{L}/u.test(run.text)) ? main.font : undefined;
   const left = runs.reduce((least, { x }) => Math.min(least, x), main.x);
-  return { page, cells: clean, text: clean.join(" "), left, right, y: main.y, size: main.size, font };
+  const right = runs.reduce((most, { x, width }) => Math.max(most, x + width), main.x);
+  return { page, cells, text: cells.map(({ text }) => text).join(" "), left, right, y: main.y, size: main.size, font };
 }
 
 function separator(previous: Run, run: Run, gap: number, hasSpace: boolean): string {
   if (isUnspacedJoin(previous.text, run.text) && gap < 0.8) return "";
-  if (hasSpace || gap > GAP.word) return " ";
+  const followsNoteMark =
+    previous.size < run.size * 0.85 &&
+    previous.y < run.y &&
+    /^\d+$/.test(previous.text) &&
+    /^\p{Lu}\p{Ll}/u.test(run.text);
+  if (hasSpace || gap > GAP.word || followsNoteMark) return " ";
   // Run together, a raised 8 after a 2 would read as 28.
   const isRaised = run.size < previous.size * 0.85 && run.y < previous.y;
   return isRaised && /^\d\d/.test(previous.text.slice(-1) + run.text) ? "^" : "";
@@ -101,6 +117,11 @@ function separator(previous: Run, run: Run, gap: number, hasSpace: boolean): str
 /** Whether two pieces meet inside a script that is written without spaces. */
 export function isUnspacedJoin(before: string, after: string): boolean {
   return UNSPACED.test(before.slice(-1)) && UNSPACED.test(after.charAt(0));
+}
+
+/** Whether more than a line's step lies between them. */
+export function isApart(line: Line | undefined, neighbour: Line | undefined): boolean {
+  return !line || !neighbour || Math.abs(line.y - neighbour.y) > 1.6 * Math.min(line.size, neighbour.size);
 }
 
 /** The value that most of the weight has. */

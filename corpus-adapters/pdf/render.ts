@@ -6,12 +6,13 @@ import { CaptureWriter } from "../writer.js";
 import { type Block, blocksOf } from "./blocks.js";
 import { LineJoiner } from "./hyphens.js";
 import { commonest, type Line } from "./lines.js";
+import { rowsOf } from "./table.js";
+import { type Candidate, chooseTitle } from "./title.js";
 
 const LARGE_TYPE = 1.14;
+const MAX_TITLE_POSITION = 4;
+const OPENING_LINES = 20;
 const MAX_HEADING = { lines: 3, length: 160 };
-/** What gets stamped above a document's title. */
-const STAMP =
-  /^(?:(?:exhibit|annex|appendix|schedule|ex-) ?[\w.() -]{1,12}$|draft$|(?:confidential|execution|redacted)(?: \w+){0,2}$)/i;
 
 /** Writes a document's lines as headings, rows and paragraphs. A paragraph takes one line for each page that it is on. */
 export function render(lines: Line[], declaredTitle: string | undefined): Capture {
@@ -24,19 +25,20 @@ export function render(lines: Line[], declaredTitle: string | undefined): Captur
     if (next !== page) writer.startPlace(`page ${next}`);
     page = next;
   };
-  const candidates: { text: string; size: number }[] = [];
+  const candidates: Candidate[] = [];
 
   for (const block of blocks) {
     const [first, ...rest] = block.pieces;
     if (!first) continue;
     turnTo(first.page);
     const depth = block.isTable || rest.length > 0 ? undefined : depthOf(block, first.text);
-    if (block.isTable) writer.addLines(block.lines.map(({ cells }) => cells.join(" | ")));
+    if (block.isTable) writer.addLines(rowsOf(block.lines));
     else if (depth !== undefined) {
       writer.addHeading(depth, first.text);
-      const isOpening = page === lines[0]?.page && writer.paragraphs.length < 4;
-      if (isOpening && !STAMP.test(first.text))
-        candidates.push({ text: first.text, size: Math.round(block.lines[0]?.size ?? 0) });
+      const position = writer.paragraphs.length;
+      const size = Math.round(block.lines[0]?.size ?? 0);
+      if (page === lines[0]?.page && position < MAX_TITLE_POSITION)
+        candidates.push({ text: first.text, size, position });
     } else {
       const startLine = writer.addLine(first.text.replace(/^• /, "- "));
       for (const piece of rest) {
@@ -48,12 +50,8 @@ export function render(lines: Line[], declaredTitle: string | undefined): Captur
       if (looksLikeProse([text])) writer.paragraphs.push({ startLine, endLine: startLine + rest.length, kind });
     }
   }
-  const [largest] = candidates
-    .filter(({ text }) => !/^(?:\d+\.|article |section )/i.test(text))
-    .sort((a, b) => b.size - a.size);
-  return writer.toCapture(
-    declaredTitle && appearsEarly(declaredTitle, lines) ? declaredTitle : (largest?.text ?? declaredTitle),
-  );
+  const opening = lines.slice(0, OPENING_LINES).map(({ text }) => text);
+  return writer.toCapture(chooseTitle(candidates, declaredTitle, opening.join(" ")));
 }
 
 /** A block's text on each of its pages. A word that the page's end broke goes whole to the next. */
@@ -87,20 +85,11 @@ function headingDepths(lines: Line[], blocks: Block[]): (block: Block, text: str
   return (block, text) => {
     const [line] = block.lines;
     if (!line || block.lines.length > MAX_HEADING.lines || text.length > MAX_HEADING.length) return undefined;
-    if (isLarge(block) && /\p{L}{2}/u.test(text) && !/^[•\p{Ll}]|[,;。]$|\p{Ll}{2}\.$/u.test(text)) {
+    if (isLarge(block) && /\p{L}{2}/u.test(text) && !/^[•\p{Ll}]|(?:\. ?){4}|[,;。]$|\p{Ll}{2}\.$/u.test(text)) {
       return sizes.indexOf(sizeOf(block)) + 1 || sizes.length;
     }
     if (line.size < bodySize * 0.9) return undefined;
     const depth = standaloneHeading(text, line.font !== undefined && line.font !== bodyFont);
     return depth && depth + Math.min(sizes.length, 2);
   };
-}
-
-/** A file's stated title is often left over from a template, so the one on the page is trusted first. */
-function appearsEarly(title: string, lines: Line[]): boolean {
-  const opening = lines
-    .slice(0, 20)
-    .map(({ text }) => text)
-    .join(" ");
-  return !STAMP.test(title) && opening.toLowerCase().includes(title.toLowerCase());
 }

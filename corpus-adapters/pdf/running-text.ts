@@ -1,11 +1,10 @@
-import type { Line } from "./lines.js";
+import { isApart, type Line } from "./lines.js";
+import { PAGE_NUMBER, pageNumbers } from "./page-numbers.js";
 
 /** How many lines from the top or the bottom of a page can be its header or its footer. */
-const EDGE_LINES = 3;
-const PAGE_NUMBER = /^(?:page |p\. ?)?[-–—[(]? ?(?:[A-Z]-)?(\d{1,4}) ?[-–—\])]?(?: ?(?:of|\/) ?\d{1,4})?$/i;
-const ROMAN_PAGE_NUMBER = /^[-–—]? ?(?=[ivx])x{0,2}(?:i[vx]|v?i{0,3}) ?[-–—]?$/;
-/** Page numbers lie further apart than this many lines; those of a list or a table do not. */
-const MIN_PAGE_LINES = 6;
+const EDGE_LINES = 4;
+/** A page printed from the web has its footer wherever its text ends. */
+const ANY_HEIGHT = "anywhere";
 
 /** Drops running headers, footers and page numbers. A header stays where it opens the document. */
 export function withoutRunningText(pages: Line[][]): Line[][] {
@@ -35,6 +34,7 @@ function repeatedAtEdges(pages: Line[][]): Set<Line> {
   const pageCount = pages.filter((lines) => lines.length > 0).length;
   const isRepeated = (key: string): boolean => {
     const on = [...(pagesByKey.get(key) ?? [])];
+    if (key.startsWith(ANY_HEIGHT)) return on.length >= Math.max(3, pageCount * 0.6);
     // A chapter's header is on few pages of a book, but on all or every other one of a stretch.
     const stretch = (on.at(-1) ?? 0) - (on[0] ?? 0) + 1;
     return on.length >= 3 ? on.length >= stretch * 0.4 : on.length === 2 && pageCount <= 3;
@@ -69,38 +69,5 @@ function keysOf({ text, page, y, size }: Line, side: number): string[] {
           ({ 0: digits, index }) =>
             `${text.slice(0, index)}{${Number(digits) - page}}${text.slice(index + digits.length)}`,
         );
-  return [text, ...counting].map((key) => `${place} ${key}`);
-}
-
-function isApart(line: Line | undefined, neighbour: Line | undefined): boolean {
-  return !line || !neighbour || Math.abs(line.y - neighbour.y) > 1.6 * Math.min(line.size, neighbour.size);
-}
-
-/** Numbers that stand alone and count up. A document printed from a web page has its first printing's in mid-page. */
-function pageNumbers(pages: Line[][]): Set<Line> {
-  const numbers = new Set<Line>();
-  const lastSeen = new Map<number, { line: Line; position: number; atEdge: boolean; chain: Line[] }>();
-  let position = 0;
-  for (const lines of pages) {
-    const top = lines.reduce((least, { y }) => Math.min(least, y), Number.POSITIVE_INFINITY);
-    const bottom = lines.reduce((most, { y }) => Math.max(most, y), Number.NEGATIVE_INFINITY);
-    for (const [index, line] of lines.entries()) {
-      position++;
-      const [before, after] = [lines[index - 1], lines[index + 1]];
-      const atEdge = line.y === top || line.y === bottom;
-      if (!isApart(line, before) && !isApart(line, after)) continue;
-      if (atEdge && ROMAN_PAGE_NUMBER.test(line.text)) numbers.add(line);
-      const written = PAGE_NUMBER.exec(line.text)?.[1];
-      if (written === undefined || (/^[[(]/.test(line.text) && !atEdge)) continue;
-      const value = Number(written);
-      if (/^(?:page|[-–—].*[-–—]$)/i.test(line.text) || (atEdge && value === line.page)) numbers.add(line);
-
-      const previous = lastSeen.get(value - 1) ?? lastSeen.get(value - 2);
-      const follows = previous && (position - previous.position > MIN_PAGE_LINES || previous.line.page < line.page);
-      const chain = follows ? [...previous.chain.slice(-2), line] : [line];
-      if (chain.length >= 3 || (follows && atEdge && previous.atEdge)) for (const member of chain) numbers.add(member);
-      lastSeen.set(value, { line, position, atEdge, chain });
-    }
-  }
-  return numbers;
+  return [text, ...counting].flatMap((key) => [`${place} ${key}`, `${ANY_HEIGHT} ${side} ${key}`]);
 }
