@@ -3,7 +3,7 @@ import type { Line } from "./lines.js";
 /** Ordering compares every block with every other, and a page with more of them is a map or a diagram. */
 const MAX_BLOCKS = 300;
 /** In ems. */
-const MAX_STEP = 3;
+const MAX_STEP = 2;
 
 interface Block {
   lines: Line[];
