@@ -3,7 +3,9 @@ import type { AreaBrief, Brief, TopicBrief } from "../agents/tasks.js";
 import { valueHash } from "../wiki/content-hash.js";
 import { MentionLinker } from "../wiki/link-mentions.js";
 import { groupBy } from "../wiki/ordering.js";
+import { claimsOf } from "../wiki/page.js";
 import type { Settings } from "../wiki/settings.js";
+import { quoteNewSources } from "./new-sources.js";
 import { PageEditor } from "./page-editor.js";
 import { COORDINATOR, type Run, stageStarted } from "./run.js";
 import { planLimits } from "./size-budget.js";
@@ -52,15 +54,24 @@ export async function write(run: Run, planned: Plan): Promise<void> {
   const onWritten = (): void =>
     run.report({ stage: "write", done: ++done, total: staleTopics.length + planned.areas.length, unit: "pages" });
   await writePages(run, staleTopics, linker, onWritten);
+  await quoteNewSources(run, topics, linker);
   // An area's page describes its topics, so it waits for them.
   await writePages(run, planned.areas.map((area) => withWrittenTopics(run, area)).filter(isStale), linker, onWritten);
 }
 
 /** Keeps a page that an agent wrote, as far as its evidence stands. False when too little does. */
 function carryOver({ store, draft }: Run, editor: PageEditor, { name, title, parent }: TopicBrief): boolean {
-  const hash = store.pages.assignments.get(name, draft.version)?.draft;
-  const standing = hash ? withStandingClaims(store.pages.content(hash), draft) : undefined;
-  if (standing) editor.adopt({ ...standing, title, parent }, {}, "brought level with its sources");
+  const { draft: hash, task } = store.pages.assignments.get(name, draft.version) ?? {};
+  if (!hash || !task) return false;
+  const written = store.pages.content(hash);
+  const standing = withStandingClaims(written, draft);
+  const isWorn = !standing || claimsOf(standing).length < claimsOf(written).length;
+  store.log.atomically(() => {
+    // What was paid for has lost evidence, so it may be bought again, even if its sources go back to what they were.
+    if (isWorn) store.tasks.reopen(task);
+    if (standing)
+      editor.adopt({ ...standing, title, parent }, isWorn ? { isWorn } : {}, "brought level with its sources");
+  });
   return standing !== undefined;
 }
 

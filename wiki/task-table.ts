@@ -27,6 +27,10 @@ export function taskId(kind: TaskKind, ...identity: unknown[]): string {
   return valueHash([kind, ...identity]).slice(0, 12);
 }
 
+export function reviewTaskId(writeTask: string): string {
+  return taskId("review", writeTask);
+}
+
 /** A submission that has passed the checks. */
 export type TaskResult =
   | { kind: "plan"; area: string; add: string[]; rename: { page: string; title: string }[]; drop: string[] }
@@ -41,9 +45,12 @@ export type TaskState =
   | { state: "done" | "applied"; author: string; result: TaskResult; tokens?: number }
   | { state: "failed"; author: string; reason: string };
 
-/** A batch that the provider has accepted, with the call and the conversation that each request belongs to. */
+/** A batch that has been sent, with the call and the conversation that each request belongs to. */
 export interface OpenBatch {
   id: string;
+  /** Missing until the provider's answer is stored. Without it, the batch is looked for by `sentAt`. */
+  providerId?: string;
+  sentAt?: number;
   requests: { call: number; conversation: string; model: Model }[];
 }
 
@@ -72,10 +79,29 @@ export class TaskTable {
     if (state.state !== "waiting") this.#waiting.removeSync(id);
   }
 
+  /** The task may be done again. */
+  reopen(id: string): void {
+    this.#states.removeSync(id);
+  }
+
   *results(): Generator<{ id: string; isApplied: boolean; author: string; result: TaskResult }> {
     for (const { key: id, value } of this.#states.getRange()) {
       if ("result" in value)
         yield { id, isApplied: value.state === "applied", author: value.author, result: value.result };
+    }
+  }
+
+  /** The wiki's tasks that are over, one way or the other. Questions are not the wiki's. */
+  *settled(): Generator<[id: string, state: TaskState]> {
+    for (const { key, value } of this.#states.getRange()) {
+      if (value.state === "failed" || (value.state !== "waiting" && value.result.kind !== "answer")) yield [key, value];
+    }
+  }
+
+  /** Deletes the waiting tasks, conversations and results that `isUnwanted`, given each as JSON. */
+  removeMentioning(isUnwanted: (json: string) => boolean): void {
+    for (const table of [this.#waiting, this.#states, this.conversations] as Database<unknown, string>[]) {
+      for (const { key, value } of [...table.getRange()]) if (isUnwanted(JSON.stringify(value))) table.removeSync(key);
     }
   }
 

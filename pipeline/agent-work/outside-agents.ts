@@ -1,5 +1,6 @@
 import { instructionsFor, SUBMISSIONS } from "../../agents/roles/roles.js";
 import { type InputSchema, jsonSchemaOf } from "../../agents/tools/tool.js";
+import { valueHash } from "../../wiki/content-hash.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { Snapshot } from "../../wiki/snapshot.js";
 import type { Store } from "../../wiki/store.js";
@@ -24,14 +25,24 @@ export interface Assigned {
   schema: InputSchema;
 }
 
-/** Leaves tasks waiting for outside agents. A task that someone is working on stays, whether or not it is still among them. */
+/**
+ * Leaves tasks waiting for outside agents. A task that someone is working on stays, whether or not it is still among them.
+ * A review names claims by number, so its expired ticket ends when the claims change.
+ */
 export function queueTasks(store: Store, open: OpenTask[]): void {
   const held = store.tasks.queue().filter((task) => store.leases.isHeld(leaseKeyOf(task)));
   const tasks = [
     ...held,
     ...open.filter(({ id }) => !held.some((task) => task.id === id)).map((task) => task.prepare()),
   ];
-  store.log.append(COORDINATOR, { type: "tasks-queued", tasks: tasks.length }, () => store.tasks.setQueue(tasks));
+  store.log.append(COORDINATOR, { type: "tasks-queued", tasks: tasks.length }, () => {
+    const before = new Map(store.tasks.queue().map(({ id, subject }) => [id, valueHash(subject)]));
+    store.tasks.setQueue(tasks);
+    for (const task of tasks) {
+      if (task.subject.kind === "review" && before.get(task.id) !== valueHash(task.subject))
+        store.leases.revoke(leaseKeyOf(task));
+    }
+  });
 }
 
 /** Leases the first waiting task that nobody holds. */
@@ -59,7 +70,7 @@ export function takeNextTask(store: Store, kind?: TaskKind): Assigned | undefine
 export function submitTask(store: Store, ticket: string, input: unknown): SubmitOutcome {
   const [, id, token] = /^([\da-f]{12})-(\d+)$/.exec(ticket) ?? [];
   if (!id) throw new DreamwikiError(`"${ticket.slice(0, 60)}" is not a ticket; give the one that came with the task`);
-  const snapshot = new Snapshot(store, store.latestVersion()?.version ?? 0);
+  const snapshot = new Snapshot(store, store.versions.newest()?.version ?? 0);
   const task = store.tasks.queue().find((waiting) => waiting.id === id);
   if (!task) return { status: "lease-lost" };
   return submit(

@@ -192,7 +192,7 @@ test("an interrupt exits 3", async () => {
 
 test("check names each kind of damage and exits 1", async () => {
   const { wiki, run } = builtByCommand();
-  const root = open({ path: path.join(wiki, ".dreamwiki/store.mdb"), maxDbs: 32, overlappingSync: false });
+  const root = open({ path: path.join(wiki, ".dreamwiki/store-1.mdb"), maxDbs: 32, overlappingSync: false });
   root.openDB({ name: "log" }).removeSync(3);
   const [[, [[, hash]]]] = [root.openDB({ name: "sources", encoding: "json" }).get("support/refund.md")];
   root.openDB({ name: "document-parts", encoding: "binary" }).putSync([hash, 1], Buffer.from("rot"));
@@ -203,25 +203,25 @@ test("check names each kind of damage and exits 1", async () => {
   const { status, stdout } = run("check", "--json");
   expect(status).toBe(1);
   expect(JSON.parse(stdout).problems.map(({ part, message }) => `${part}: ${message}`)).toEqual([
-    "log: event 3 is missing or has been altered",
-    "store: the captured text of support/refund.md is missing or damaged",
-    expect.stringContaining("index: sources that search cannot find: 7"),
+    expect.stringContaining("log: event 3 is missing or has been altered"),
+    expect.stringContaining("store: the captured text of support/refund.md is missing or damaged"),
+    expect.stringContaining("index: sources and pages that search cannot find: 7"),
     expect.stringContaining("quotes: could not be read"),
-    expect.stringContaining("folder: topics/payout.md differs"),
+    expect.stringContaining("folder: topics/payout.md was edited by hand"),
   ]);
 });
 
 test.each([
   [
     "a store that was cut short",
-    (wiki) => fs.truncateSync(path.join(wiki, ".dreamwiki/store.mdb"), 9000),
+    (wiki) => fs.truncateSync(path.join(wiki, ".dreamwiki/store-1.mdb"), 9000),
     "has been cut short",
   ],
   ["a lost index", (wiki) => fs.rmSync(path.join(wiki, ".dreamwiki/source-index.sqlite")), "index is missing"],
   [
     "a damaged index",
     (wiki) => writeFiles(wiki, { ".dreamwiki/source-index.sqlite": "junk".repeat(999) }),
-    "delete it and build again",
+    "check --repair",
   ],
   ["a git clone", (wiki) => fs.rmSync(path.join(wiki, ".dreamwiki"), { recursive: true }), "has pages but no store"],
 ])("searching %s names the cause", (_, damage, message) => {
