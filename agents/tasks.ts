@@ -1,10 +1,11 @@
 import type { Capture } from "../corpus-adapters/adapter.js";
-import type { Claim, Page, PagePointer, SourcePointer } from "../wiki/page.js";
+import type { Lens } from "../wiki/focus.js";
+import type { Claim, Page, PagePointer, Section, SourcePointer } from "../wiki/page.js";
 import type { Language } from "../wiki/phrasebook.js";
 import type { Source } from "../wiki/snapshot.js";
 
 /** Everything that a page depends on, as plain data. While it stays the same, the page is not written again. */
-export type Brief = TopicBrief | AreaBrief;
+export type Brief = TopicBrief | AreaBrief | SourceBrief | SubjectBrief;
 
 interface PageBrief {
   name: string;
@@ -31,6 +32,25 @@ export interface TopicBrief extends PageBrief {
   related: PagePointer[];
   /** Other pages asked for it by linking to it; the planner did not. */
   isWanted: boolean;
+  /** What the instructions ask for. Quotes that speak of it are preferred. */
+  asked?: Lens["names"];
+}
+
+/** The page of one document. */
+export interface SourceBrief extends PageBrief {
+  type: "source";
+  source: Source;
+  /** The statements to quote, by position. Without any subjects to look for, the writer sums the document up. */
+  passages: { heading: string; statements: number[] }[] | undefined;
+}
+
+/** The page of one subject of the instructions. Code works out all of it but the words of its quotes. */
+export interface SubjectBrief extends PageBrief {
+  type: "subject";
+  description: string;
+  quotes: { source: Source; label: string; statements: number[] }[];
+  quotesHeading: string;
+  lists: Section[];
 }
 
 export interface AreaBrief extends PageBrief {
@@ -40,7 +60,7 @@ export interface AreaBrief extends PageBrief {
   introduction: Source | undefined;
   areas: PagePointer[];
   topics: PagePointer[];
-  sources: SourcePointer[];
+  sources: (SourcePointer | PagePointer)[];
   listsEverySource: boolean;
   /** How much its own sources have to say that are no topic's home, in full documents. */
   uncovered: number;

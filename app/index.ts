@@ -12,5 +12,6 @@ export type { Links } from "../wiki/neighbours.js";
 export type { Citation } from "../wiki/page.js";
 export type { ReadOptions, ReadResult } from "../wiki/read.js";
 export type { VersionDiff } from "../wiki/version-diff.js";
+export { type NoteOptions, note } from "./notes.js";
 export { openWiki } from "./wiki.js";
 export type { ExportedPage, OpenOptions, Status, VersionInfo, Wiki } from "./wiki-types.js";

@@ -6,6 +6,7 @@ import { type Assigned, submitTask, takeNextTask } from "../pipeline/agent-work/
 import { describeOutcome } from "../pipeline/agent-work/submit.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { Store } from "../wiki/store.js";
+import { noteTool } from "./notes.js";
 
 export const NO_TASK_LEFT =
   'No task is waiting. "dreamwiki dream --agent external" publishes what has been submitted, and queues more.';
@@ -29,7 +30,7 @@ export function describeTask({ ticket, kind, label, instructions, prompt, schema
   ].join("\n\n");
 }
 
-/** `task next` and `task submit` as tools. */
+/** `note`, `task next` and `task submit` as tools. */
 export function taskTools(wiki: string): Tool[] {
   const next = defineTool({
     name: "task_next",
@@ -58,5 +59,5 @@ export function taskTools(wiki: string): Tool[] {
       throw new DreamwikiError(describeOutcome(outcome));
     },
   });
-  return [next, submit];
+  return [noteTool(wiki), next, submit];
 }

@@ -3,14 +3,17 @@ import type { LogEntry } from "../coordination-log/events.js";
 import { isIndexBehind } from "../pipeline/indexing.js";
 import { checkWiki, type Problem } from "../pipeline/upkeep/check.js";
 import { Indexes } from "../search/indexes.js";
-import type { SearchOptions, SearchResult } from "../search/search-types.js";
+import { searchNotes } from "../search/note-search.js";
+import { DEFAULT_MAX_TOKENS, type SearchOptions, type SearchResult } from "../search/search-types.js";
 import { Searcher } from "../search/searcher.js";
+import { estimateTokens } from "../search/tokens.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { storeIdentity } from "../wiki/layout.js";
 import { handEdits } from "../wiki/markdown-folder.js";
 import { type Links, linksAround } from "../wiki/neighbours.js";
+import { readNotes } from "../wiki/notes/notebook.js";
 import { citationsOf, pageFile } from "../wiki/page.js";
-import { type ReadOptions, type ReadResult, read } from "../wiki/read.js";
+import { type ReadOptions, type ReadResult, read, readNote } from "../wiki/read.js";
 import { Snapshot } from "../wiki/snapshot.js";
 import { isStale } from "../wiki/staleness.js";
 import { Store } from "../wiki/store.js";
@@ -25,6 +28,9 @@ export type { Status, Wiki };
 export function openWiki(folder: string, options: OpenOptions = {}): Wiki {
   return new OpenWiki(path.resolve(folder), options);
 }
+
+/** The most of an answer that notes may take. */
+const NOTES_SHARE = 0.3;
 
 interface Files {
   store: Store;
@@ -51,9 +57,17 @@ class OpenWiki implements Wiki {
   }
 
   search(query: string, options: SearchOptions = {}): SearchResult {
-    const result = this.#searching((searcher) => searcher.search(query, options));
+    const { mode, under, maxTokens = DEFAULT_MAX_TOKENS } = options;
+    const allNotes = mode === "search" || under ? [] : readNotes(this.#folder);
+    const notes = searchNotes(query, allNotes, NOTES_SHARE * maxTokens);
+    if (allNotes.length > 0 && this.#store().versions.newest() === undefined) {
+      return { query, pages: notes, passages: [], notice: "No build has finished, so only notes were searched." };
+    }
+    const room = notes.reduce((left, { text }) => left - estimateTokens(text), maxTokens);
+    const result = this.#searching((searcher) => searcher.search(query, { ...options, maxTokens: room }));
     this.#recordUse(result.pages.map(({ name }) => name));
-    return result;
+    const isNoticeMoot = notes.length > 0 && result.pages.length + result.passages.length === 0;
+    return { ...result, pages: [...notes, ...result.pages], notice: isNoticeMoot ? null : result.notice };
   }
 
   files(query: string, { under }: Pick<SearchOptions, "under"> = {}): string[] {
@@ -65,6 +79,8 @@ class OpenWiki implements Wiki {
   }
 
   read(id: string, options: ReadOptions = {}): ReadResult {
+    const note = readNote(this.#folder, id, options);
+    if (note) return note;
     const result = read(this.#current().snapshot, id, options);
     if (result.kind === "page") this.#recordUse([result.id]);
     return result;

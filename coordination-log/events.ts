@@ -14,6 +14,7 @@ export type LogEvent =
   | { type: "versions-pruned"; versions: number[] }
   | { type: "garbage-swept"; documents: number }
   | { type: "sources-purged"; sources: number }
+  | { type: "note-added"; note: string; withdraws?: string }
   | { type: "lock-adopted"; pages: number }
   | { type: "documents-dropped"; documents: number }
   | { type: "tasks-queued"; tasks: number }

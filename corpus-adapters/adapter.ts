@@ -27,6 +27,8 @@ export interface Capture {
   places?: Place[];
   /** What the file holds that the text lacks, and what to do about it, such as scanned pages. `status` lists it. */
   missing?: string;
+  /** It is a conversation with an agent. */
+  isTranscript?: true;
 }
 
 export interface Place {

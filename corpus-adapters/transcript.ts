@@ -27,7 +27,7 @@ export function turnsOf(value: unknown): unknown[] | undefined {
 export function captureTranscript(entries: Iterable<unknown>): Capture {
   const transcript = new Transcript();
   for (const entry of entries) if (isObject(entry)) transcript.addEntry(entry);
-  return transcript.writer.toCapture(transcript.title, "markdown");
+  return { ...transcript.writer.toCapture(transcript.title, "markdown"), isTranscript: true };
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours start with one

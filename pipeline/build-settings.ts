@@ -17,6 +17,10 @@ export interface BuildChoices {
   include?: string[];
   /** Globs: matching files and folders are left out. */
   exclude?: string[];
+  /** What the wiki is for, in plain words. An empty string removes them. */
+  instructions?: string;
+  /** Give each document a page of its own. */
+  sourcePages?: boolean;
   maxPages?: number;
   /** The wiki's greatest size, as a percentage of the corpus's text. By default 25. */
   maxSizePercent?: number;
@@ -90,10 +94,12 @@ function resolve(
 ): Resolved {
   for (const root of roots)
     if (!choices.allowRemovals || fs.existsSync(root.path) || !recorded) assertRoot(root, wikiFolder);
-  const { title, include, exclude, maxPages, maxSizePercent, keepVersions, readSecrets } = choices;
+  const { title, include, exclude, sourcePages, maxPages, maxSizePercent, keepVersions, readSecrets } = choices;
   const adapters = adapterModules(choices.adapters ?? [], recorded);
   const given = {
     title,
+    sourcePages,
+    instructions: choices.instructions?.trim(),
     include,
     exclude,
     maxPages,

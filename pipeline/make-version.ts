@@ -11,10 +11,10 @@ import { OUTSIDE_AUTHOR, queueTasks } from "./agent-work/outside-agents.js";
 import { levelPages, roundOf, workRound } from "./agent-work/rounds.js";
 import { type AgentsReport, type BuildReport, buildReport } from "./build-report.js";
 import type { RunOptions } from "./open-run.js";
+import { plan } from "./planning.js";
 import { isDraftNew, publish, writeFolder } from "./publish.js";
 import { COORDINATOR, type Run, stageStarted } from "./run.js";
 import { pruneIfDue } from "./upkeep/prune-versions.js";
-import { plan } from "./write.js";
 
 /** Who does the tasks: a crew within this run, outside agents after it, or nobody. */
 export type Staff = Crew | "external" | undefined;

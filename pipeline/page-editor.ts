@@ -44,7 +44,7 @@ export class PageEditor {
   }
 
   /** Makes `page` its writer's own text, which dreams start from and a restore goes back to. */
-  adopt(page: Page, assignment: Pick<Assignment, "task" | "isWorn">, reason: string): void {
+  adopt(page: Page, assignment: Pick<Assignment, "task" | "goal" | "isWorn">, reason: string): void {
     const { store, draft } = this.#run;
     const { assignments, mergedInto } = store.pages;
     const stored = toStoredPage(draft.withPlaces(page));

@@ -3,6 +3,7 @@ import { valueHash } from "../wiki/content-hash.js";
 import { LOCK_FILE, recordStoreSize, replaceFile } from "../wiki/layout.js";
 import { lockFileText } from "../wiki/lock-file.js";
 import { writePageFiles } from "../wiki/markdown-folder.js";
+import { readNotes } from "../wiki/notes/notebook.js";
 import type { Settings } from "../wiki/settings.js";
 import type { Store } from "../wiki/store.js";
 import type { VersionRecord } from "../wiki/version-table.js";
@@ -12,7 +13,7 @@ import { COORDINATOR, type Run } from "./run.js";
 /** Whether the draft, or the settings that shape its pages, differ at all from the published version. */
 export function isDraftNew({ store, draft }: Run, settings: Settings): boolean {
   return (
-    store.versions.newest()?.settings !== shapeOf(settings) ||
+    store.versions.newest()?.settings !== shapeOf(settings, store) ||
     store.versionedTables().some((table) => table.hasChanges(draft.version))
   );
 }
@@ -25,7 +26,8 @@ export function publish(run: Run, plan: Plan, settings: Settings): VersionRecord
   const record: VersionRecord = {
     version: draft.version,
     publishedAt: new Date().toISOString(),
-    settings: shapeOf(settings),
+    settings: shapeOf(settings, store),
+    instructions: plan.instructions,
     sources: plan.sources,
     pages: pages.length,
     links: pages.reduce((sum, { links }) => sum + links.length, 0),
@@ -48,7 +50,11 @@ export function writeFolder(store: Store): string[] {
   return editedFiles;
 }
 
-/** Roots and globs are left out: they act on pages only through the sources that they select. */
-function shapeOf({ title, maxPages, maxSizePercent }: Settings): string {
-  return valueHash([title, maxPages, maxSizePercent]);
+/** Roots and globs are left out: they act on pages only through the sources that they select. Notes are in, since pages list them. */
+function shapeOf(
+  { title, maxPages, maxSizePercent, instructions, sourcePages }: Settings,
+  { wikiFolder }: Store,
+): string {
+  const notes = readNotes(wikiFolder).map(({ id, text, check }) => [id, text, check?.claim?.text]);
+  return valueHash([title, maxPages, maxSizePercent, instructions || undefined, sourcePages || undefined, notes]);
 }

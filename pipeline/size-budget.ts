@@ -13,14 +13,21 @@ const PAGE_BYTES_STEP = 500;
 const PLANNED_SHARE = 0.8;
 const FRONT_PAGE_SHARE = 0.08;
 const FRONT_PAGES = 2;
+const FRONT_PAGE_BYTES = { fixed: 1200, forEachPage: 300 };
+/** Beside source pages that sum their documents up, topics and areas get this share of the room. */
+const SHARE_BESIDE_SUMMARIES = 0.4;
 
 export function wikiAllowance(textBytes: number, { maxSizePercent }: Settings): number {
   return Math.max(ALWAYS_ALLOWED_BYTES, Math.floor((textBytes * maxSizePercent) / 100));
 }
 
-/** For all pages but the front ones. */
-export function contentAllowance(textBytes: number, settings: Settings): number {
-  return wikiAllowance(textBytes, settings) - FRONT_PAGES * frontPageAllowance(textBytes, settings);
+/** For all pages but the front ones, which list at most `listed` topics and areas. */
+export function contentAllowance(textBytes: number, settings: Settings, listed: number): number {
+  const frontPage = Math.min(
+    frontPageAllowance(textBytes, settings),
+    FRONT_PAGE_BYTES.fixed + listed * FRONT_PAGE_BYTES.forEachPage,
+  );
+  return wikiAllowance(textBytes, settings) - FRONT_PAGES * frontPage;
 }
 
 export function frontPageAllowance(textBytes: number, settings: Settings): number {
@@ -31,15 +38,24 @@ export function frontPageAllowance(textBytes: number, settings: Settings): numbe
 export function planLimits(
   { sources, textBytes, pagesPlanned = Number.POSITIVE_INFINITY }: Parameters<PlanRequest["limitsFor"]>[0],
   settings: Settings,
+  subjects: number,
 ): PlanLimits {
-  const bytes = PLANNED_SHARE * wikiAllowance(textBytes, settings);
+  const bytes = (settings.sourcePages ? SHARE_BESIDE_SUMMARIES : PLANNED_SHARE) * wikiAllowance(textBytes, settings);
   const allowed = settings.maxPages === undefined ? 28 + 3.4 * Math.sqrt(sources) : settings.maxPages - FRONT_PAGES;
   // A few places stay free for the pages that dreams and agents add.
   const wanted = Math.min(allowed, 1.25 * pagesPlanned + 4);
   const pages = Math.floor(Math.min(wanted, bytes / MIN_PAGE_BYTES));
   const maxAreas = Math.ceil(pages / 6);
   const bytesPerPage = Math.min(MAX_PAGE_BYTES, PAGE_BYTES_STEP * Math.floor(bytes / pages / PAGE_BYTES_STEP));
-  return { maxTopics: pages - maxAreas, maxAreas, bytesPerPage, isCutForSpace: pages < Math.floor(wanted) };
+  // Source pages that quote what was asked for need all the room, and the subjects are then the only topics.
+  if (settings.sourcePages && subjects > 0)
+    return { maxTopics: 0, maxAreas, bytesPerPage: MIN_PAGE_BYTES, isCutForSpace: false };
+  return {
+    maxTopics: Math.max(0, pages - maxAreas - subjects),
+    maxAreas,
+    bytesPerPage,
+    isCutForSpace: pages < Math.floor(wanted),
+  };
 }
 
 /**

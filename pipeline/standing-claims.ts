@@ -1,5 +1,6 @@
+import type { CitationChecker } from "../wiki/citations.js";
 import { locateQuote } from "../wiki/locate-quote.js";
-import { type Citation, mapEntries, type Page } from "../wiki/page.js";
+import { type Claim, mapEntries, type Page } from "../wiki/page.js";
 import type { Snapshot } from "../wiki/snapshot.js";
 
 /**
@@ -8,25 +9,31 @@ import type { Snapshot } from "../wiki/snapshot.js";
  */
 export function retractUnsupported(page: Page, snapshot: Snapshot): Page {
   const checker = snapshot.citationChecker();
-  const pathOf = (source: string): string | undefined =>
-    snapshot.sourceHash(source) ? source : snapshot.newPathOf(source);
-  const relocated = (citation: Citation): Citation[] => {
-    const source = pathOf(citation.source);
+  const standing = mapEntries({ ...page, source: page.source && pathOf(page.source, snapshot) }, (entry) => {
+    if (entry.kind === "claim") return standingClaim(entry, snapshot, checker);
+    if (entry.kind !== "source" || snapshot.isSkipped(entry.source)) return entry;
+    const source = pathOf(entry.source, snapshot);
+    return source === undefined ? undefined : { ...entry, source };
+  });
+  return hasSameLead(standing, page) || page.type === "area" ? standing : { ...standing, description: "" };
+}
+
+export function standingClaim(
+  claim: Claim,
+  snapshot: Snapshot,
+  checker: CitationChecker = snapshot.citationChecker(),
+): Claim | undefined {
+  const evidence = claim.evidence.flatMap((citation) => {
+    const source = pathOf(citation.source, snapshot);
     if (source === undefined) return [];
     if (checker.problemWith({ ...citation, source }) === undefined) return [{ ...citation, source }];
-    const found = locateQuote(source, snapshot.sourceText(source) ?? "", citation.quote, citation.startLine);
-    return found ? [found] : [];
-  };
-  const standing = mapEntries(page, (entry) => {
-    if (entry.kind === "page") return entry;
-    if (entry.kind === "source") {
-      const source = pathOf(entry.source);
-      return source === undefined ? undefined : { ...entry, source };
-    }
-    const evidence = entry.evidence.flatMap(relocated);
-    return evidence.length === entry.evidence.length ? { ...entry, evidence } : undefined;
+    return locateQuote(source, snapshot.sourceText(source) ?? "", citation.quote, citation.startLine) ?? [];
   });
-  return hasSameLead(standing, page) || page.type !== "topic" ? standing : { ...standing, description: "" };
+  return evidence.length > 0 && evidence.length === claim.evidence.length ? { ...claim, evidence } : undefined;
+}
+
+function pathOf(source: string, snapshot: Snapshot): string | undefined {
+  return snapshot.sourceHash(source) ? source : snapshot.newPathOf(source);
 }
 
 /** The same, but nothing for a page that has lost its opening claim: the extractive page is then the better one. */

@@ -88,7 +88,8 @@ function acceptDraft(
   linker: MentionLinker,
 ): Accepted | undefined {
   const { name, type, title, language, parent } = brief;
-  const proposed: Page = { ...draft, name, type, title, language, parent };
+  const source = brief.type === "source" ? brief.source.id : undefined;
+  const proposed: Page = { ...draft, name, type: type === "subject" ? "topic" : type, title, source, language, parent };
   const checker = snapshot.citationChecker();
   const checked = mapEntries(proposed, (entry) =>
     entry.kind !== "claim" || checker.supports(entry) ? entry : undefined,

@@ -1,38 +1,16 @@
-import { type Plan, planWiki } from "../agents/extractive/planner.js";
-import type { AreaBrief, Brief, TopicBrief } from "../agents/tasks.js";
+import type { Plan } from "../agents/extractive/planner.js";
+import type { AreaBrief, Brief, SourceBrief, TopicBrief } from "../agents/tasks.js";
 import { valueHash } from "../wiki/content-hash.js";
 import { MentionLinker } from "../wiki/link-mentions.js";
 import { groupBy } from "../wiki/ordering.js";
 import { claimsOf } from "../wiki/page.js";
-import type { Settings } from "../wiki/settings.js";
+import { goalOf } from "../wiki/task-table.js";
 import { quoteNewSources } from "./new-sources.js";
 import { PageEditor } from "./page-editor.js";
-import { COORDINATOR, type Run, stageStarted } from "./run.js";
-import { planLimits } from "./size-budget.js";
+import { COORDINATOR, type Run } from "./run.js";
 import { withStandingClaims } from "./standing-claims.js";
+import { withEveryDocument } from "./subject-lists.js";
 import { writePages } from "./write-pages.js";
-
-/** Starts from the published version rather than the draft, so that a resumed run makes the same plan. */
-export function plan(run: Run, settings: Settings): Plan {
-  const { store, indexes, draft } = run;
-  run.report(stageStarted("plan"));
-  const previous = [...store.pages.assignments.entries(draft.version - 1)];
-  const made = planWiki({
-    snapshot: draft,
-    index: indexes.sources,
-    title: settings.title,
-    limitsFor: (corpus) => planLimits(corpus, settings),
-    previousNames: new Map(previous.map(([name, { identity }]) => [identity, name])),
-  });
-  const { topics, areas } = made;
-  store.log.append(COORDINATOR, {
-    type: "plan-made",
-    plan: valueHash([topics, areas]),
-    topics: topics.length,
-    areas: areas.length,
-  });
-  return made;
-}
 
 /** Writes the planned pages whose briefs have changed, and removes the pages that are no longer planned. */
 export async function write(run: Run, planned: Plan): Promise<void> {
@@ -40,27 +18,38 @@ export async function write(run: Run, planned: Plan): Promise<void> {
   const { version } = run.draft;
   const isStale = (brief: Brief): boolean => assignments.get(brief.name, version)?.brief !== valueHash(brief);
   const topics = [...planned.topics, ...stillWanted(run, planned)];
-  const kept = new Set([...topics, ...planned.areas].map(({ name }) => name));
+  const kept = new Set(
+    [...topics, ...planned.sourcePages, ...planned.subjects, ...planned.areas].map(({ name }) => name),
+  );
   const dropped = [...assignments.entries(version)].map(([name]) => name).filter((name) => !kept.has(name));
   const editor = new PageEditor(run, COORDINATOR);
-  const staleTopics = topics.filter((brief) =>
-    assignments.get(brief.name, version)?.task ? !carryOver(run, editor, brief) : isStale(brief),
-  );
-  undoMerges(run, editor, new Set([...dropped, ...staleTopics.map(({ name }) => name)]));
+  const stale = [...topics, ...planned.sourcePages].filter((brief) => {
+    const { task, goal } = assignments.get(brief.name, version) ?? {};
+    if (!task) return isStale(brief);
+    if (goal === goalOf(planned.instructions)) return !carryOver(run, editor, brief);
+    run.store.log.atomically(() => run.store.tasks.reopen(task));
+    return true;
+  });
+  undoMerges(run, editor, new Set([...dropped, ...stale.map(({ name }) => name)]));
   for (const name of dropped) editor.remove(name);
 
   const linker = new MentionLinker(planned.linkTargets);
+  const total = stale.length + planned.subjects.length + planned.areas.length;
   let done = 0;
-  const onWritten = (): void =>
-    run.report({ stage: "write", done: ++done, total: staleTopics.length + planned.areas.length, unit: "pages" });
-  await writePages(run, staleTopics, linker, onWritten);
+  const onWritten = (): void => run.report({ stage: "write", done: ++done, total, unit: "pages" });
+  await writePages(run, stale, linker, onWritten);
   await quoteNewSources(run, topics, linker);
-  // An area's page describes its topics, so it waits for them.
-  await writePages(run, planned.areas.map((area) => withWrittenTopics(run, area)).filter(isStale), linker, onWritten);
+  // These pages describe the others, so they wait for them.
+  const overviews = [...withEveryDocument(run, planned), ...planned.areas.map((area) => withWrittenTopics(run, area))];
+  await writePages(run, overviews.filter(isStale), linker, onWritten);
 }
 
 /** Keeps a page that an agent wrote, as far as its evidence stands. False when too little does. */
-function carryOver({ store, draft }: Run, editor: PageEditor, { name, title, parent }: TopicBrief): boolean {
+function carryOver(
+  { store, draft }: Run,
+  editor: PageEditor,
+  { name, title, parent }: TopicBrief | SourceBrief,
+): boolean {
   const { draft: hash, task } = store.pages.assignments.get(name, draft.version) ?? {};
   if (!hash || !task) return false;
   const written = store.pages.content(hash);

@@ -69,6 +69,8 @@ function hitFor(page: StoredPage, sections: TitledPassage[]): PageHit {
   const body = sections.map(({ text }) => text).join("\n\n");
   const footnotes = footnotesOf(page, body).join("\n");
   const cited = citationsOf(page).map(({ source }) => source);
-  const sources = [...new Set(cited.filter((source) => footnotes.includes(codeSpan(source))))];
+  const sources = [
+    ...new Set(cited.filter((source) => source === page.source || footnotes.includes(codeSpan(source)))),
+  ];
   return { name: page.name, title: page.title, text: footnotes ? `${body}\n\n${footnotes}` : body, sources };
 }

@@ -1,6 +1,8 @@
 export const SEARCH_MODES = ["both", "search", "wiki"] as const;
 export type SearchMode = (typeof SEARCH_MODES)[number];
 
+export const DEFAULT_MAX_TOKENS = 4000;
+
 export interface SearchOptions {
   /** `both` (the default) adds wiki pages and follows links; `search` is plain BM25; `wiki` uses pages alone. */
   mode?: SearchMode;

@@ -7,7 +7,13 @@ import { matchingFiles } from "./matching-files.js";
 import { type PageLimits, searchPages } from "./page-search.js";
 import { parseQuery, type Query } from "./query.js";
 import { Ranker } from "./ranker.js";
-import { type PassageHit, SEARCH_MODES, type SearchOptions, type SearchResult } from "./search-types.js";
+import {
+  DEFAULT_MAX_TOKENS,
+  type PassageHit,
+  SEARCH_MODES,
+  type SearchOptions,
+  type SearchResult,
+} from "./search-types.js";
 import { SourcePassages } from "./source-passages.js";
 import { estimateTokens } from "./tokens.js";
 
@@ -37,7 +43,7 @@ export class Searcher {
   }
 
   search(text: string, options: SearchOptions): SearchResult {
-    const { mode = "both", limit = 10, maxTokens = 4000 } = options;
+    const { mode = "both", limit = 10, maxTokens = DEFAULT_MAX_TOKENS } = options;
     assertOptions(mode, { limit, maxTokens });
     const under = this.#checkedPath(options.under);
     const query = parseQuery(text);
@@ -71,7 +77,11 @@ export class Searcher {
     const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
     const isRelevant: PageLimits["isRelevant"] = ({ type }, termScores) => {
       const held = weights.filter((_, position) => termScores[position]);
-      return type === "topic" && held.includes(Math.max(...weights)) && total(held) >= minCoverage * total(weights);
+      return (
+        (type === "topic" || type === "source") &&
+        held.includes(Math.max(...weights)) &&
+        total(held) >= minCoverage * total(weights)
+      );
     };
     return { pages, tokens: tokenShare * maxTokens, isRelevant };
   }

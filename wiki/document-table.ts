@@ -3,6 +3,7 @@ import type { Database, RootDatabase } from "lmdb";
 import type { Capture, Link, Place } from "../corpus-adapters/adapter.js";
 import type { Passage, Profile, TitledPassage } from "./document.js";
 import { DreamwikiError } from "./errors.js";
+import type { Finding } from "./focus.js";
 
 /** A document in its stored form. Workers do the packing, so that the coordinator only copies bytes. */
 export interface PackedDocument {
@@ -43,10 +44,12 @@ export class DocumentTable {
   /** Part 0 of a document is its structure, and the chunks of its text follow. */
   readonly #parts: Database<Uint8Array, [hash: string, part: number]>;
   readonly #places: Database<Place[], string>;
+  readonly #findings: Database<[lenses: string, findings: Finding[]], string>;
 
   constructor(root: RootDatabase) {
     this.#profiles = root.openDB({ name: "profiles", encoding: "string" });
     this.#parts = root.openDB({ name: "document-parts", encoding: "binary" });
+    this.#findings = root.openDB({ name: "findings", encoding: "json" });
     this.#places = root.openDB({ name: "places", encoding: "json" });
   }
 
@@ -68,6 +71,18 @@ export class DocumentTable {
       this.#parts.removeSync(key);
     this.#profiles.removeSync(hash);
     this.#places.removeSync(hash);
+    this.#findings.removeSync(hash);
+  }
+
+  /** What the lenses with this hash found in it, if they were the last to look. */
+  findings(hash: string, lenses: string): Finding[] | undefined {
+    const [key, findings] = this.#findings.get(hash) ?? [];
+    return key === lenses ? findings : undefined;
+  }
+
+  /** Call inside a transaction. */
+  setFindings(hash: string, lenses: string, findings: Finding[]): void {
+    this.#findings.putSync(hash, [lenses, findings]);
   }
 
   hashes(): Iterable<string> {

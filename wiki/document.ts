@@ -16,6 +16,7 @@ export interface TitledPassage extends Passage {
 export interface Profile {
   title: string | undefined;
   isCode: boolean;
+  isTranscript?: true;
   textBytes: number;
   passages: number;
   /** How much running prose it holds, in characters. */

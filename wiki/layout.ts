@@ -7,6 +7,7 @@ const STORE_FORMAT = 1;
 
 export const SETTINGS_FILE = "dreamwiki.json";
 export const LOCK_FILE = "dreamwiki.lock";
+export const NOTES_FOLDER = "notes";
 const STORE_FOLDER = ".dreamwiki";
 const RENAME_ATTEMPTS = 5;
 
@@ -23,7 +24,7 @@ export function assertUsableFolder(wikiFolder: string): void {
   if (!stats) return;
   if (!stats.isDirectory()) throw new DreamwikiError(`${wikiFolder} is a file; pass a folder as --wiki`);
   const entries = fs.readdirSync(wikiFolder);
-  const isWiki = entries.includes(SETTINGS_FILE) || entries.includes(STORE_FOLDER);
+  const isWiki = entries.includes(SETTINGS_FILE) || entries.includes(STORE_FOLDER) || holdsNotes(wikiFolder);
   const foreign = entries.sort().find((entry) => !HARMLESS_ENTRIES.has(entry));
   if (foreign && !isWiki) {
     throw new DreamwikiError(
@@ -31,6 +32,13 @@ export function assertUsableFolder(wikiFolder: string): void {
     );
   }
   assertKnownFormat(wikiFolder);
+}
+
+/** Notes may be taken, committed and cloned before any build. */
+function holdsNotes(wikiFolder: string): boolean {
+  const folder = path.join(wikiFolder, NOTES_FOLDER);
+  const isFolder = fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  return isFolder === true && fs.readdirSync(folder).some((name) => /^note-\d{8}-\w+\.md$/.test(name));
 }
 
 /** The format stands in a file of its own, so that a newer store is refused without being opened. */
@@ -85,8 +93,18 @@ export function storeFile(wikiFolder: string, ahead: 0 | 1 = 0): string {
 export function removeLeftovers(wikiFolder: string): void {
   const current = path.basename(storeFile(wikiFolder));
   for (const name of storeEntries(wikiFolder)) {
-    if (/^(?:store|writing)-/.test(name) && !name.startsWith(current))
-      fs.rmSync(path.join(storeFolder(wikiFolder), name));
+    const writer = /^writing-(\d+)/.exec(name)?.[1];
+    if (writer ? !isOtherLiveProcess(Number(writer)) : name.startsWith("store-") && !name.startsWith(current))
+      fs.rmSync(path.join(storeFolder(wikiFolder), name), { force: true });
+  }
+}
+
+/** Notes are written outside the run lock. */
+function isOtherLiveProcess(id: number): boolean {
+  try {
+    return id !== process.pid && process.kill(id, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
 

@@ -68,7 +68,7 @@ export function repointLinks(page: Page, resolve: (link: WikiLink) => string | u
   };
   const listed = new Set<string>();
   const repointed = mapEntries(page, (entry) => {
-    if (entry.kind === "source") return entry;
+    if (entry.kind === "source" || entry.kind === "note") return entry;
     if (entry.kind === "claim") return { ...entry, text: spliceLinks(entry.text, resolveOnce) };
     const target = resolveOther({ target: entry.page, label: entry.label });
     if (target === undefined || listed.has(target)) return undefined;
@@ -77,6 +77,10 @@ export function repointLinks(page: Page, resolve: (link: WikiLink) => string | u
   });
   const parent = page.parent && resolveOther({ target: page.parent.page, label: page.parent.label });
   return { ...repointed, parent: page.parent && parent ? { ...page.parent, page: parent } : undefined };
+}
+
+export function withoutLinks(markdown: string): string {
+  return spliceLinks(markdown, () => undefined);
 }
 
 /** Edits by position, because stringifying the tree would corrupt the links and reflow everything else. */

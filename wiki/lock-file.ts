@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { contentHash } from "./content-hash.js";
+import { focusSchema } from "./focus.js";
 import { LOCK_FILE, readFile } from "./layout.js";
 import { citationsOf, mapEntries, type Page, pageFile } from "./page.js";
 import { claimSchema, pageSchema, taskStateSchema } from "./page-schemas.js";
@@ -12,12 +13,14 @@ const assignmentSchema = z.object({
   draft: z.union([z.literal(true), pageSchema, z.null()]),
   cuts: z.number(),
   task: z.string().optional(),
+  goal: z.string().optional(),
   isWorn: z.literal(true).optional(),
   wantedAs: z.string().nullable(),
 });
 
 const lineSchema = z.union([
   z.object({ fileCounts: z.record(z.string(), z.number()) }),
+  z.object({ focus: focusSchema }),
   z.object({
     name: pageSchema.shape.name,
     page: pageSchema.optional(),
@@ -65,7 +68,8 @@ export function lockFileText(store: Store, version: number): string {
     task,
     outcome: taskStateSchema.parse(outcome),
   }));
-  const lines = [{ fileCounts: store.fact("fileCounts") ?? {} }, ...pageLines, ...tasks, ...suggestions];
+  const focus = Array.from(store.pages.focus.entries(version), ([, value]) => ({ focus: value }));
+  const lines = [{ fileCounts: store.fact("fileCounts") ?? {} }, ...focus, ...pageLines, ...tasks, ...suggestions];
   return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
 }
 
@@ -84,8 +88,7 @@ export function readLockFile(wikiFolder: string): { lines: LockLine[]; unusable:
 }
 
 function withoutRendering(page: Page): Page {
-  const { name, type, title, description, aliases, author, language, parent, lead, sections } = page;
-  return { name, type, title, description, aliases, author, language, parent, lead, sections };
+  return pageSchema.parse(page);
 }
 
 /** The line lists the citations once, in reading order, so a claim only says how many are its own. */

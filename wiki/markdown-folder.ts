@@ -7,7 +7,7 @@ import { pageFile } from "./page.js";
 import type { Store } from "./store.js";
 
 /** The only files that a lock file, which may come from anyone's git clone, can speak for. */
-const PAGE_FILE = /^(?:(?:topics|areas|sources)\/[\p{L}\p{M}\p{N}-]+|index|MEMORY)\.md$/u;
+const PAGE_FILE = /^(?:(?:topics|areas|sources)\/[\p{L}\p{M}\p{N}-]+|index|MEMORY|all-notes)\.md$/u;
 
 /**
  * Brings the page files level with a version, and is safe to repeat after a crash.

@@ -43,3 +43,8 @@ export function shortened(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
   return `${text.slice(0, maxLength).replace(/[\s,;，]+\S{0,30}$|[\ud800-\udbff]$/, "")}…`;
 }
+
+/** The words of a claim, without its links, marks and escapes. */
+export function plainText(markdown: string): string {
+  return markdown.replace(/\\(.)|\[\[(?:[^\]|]*\|)?|\]\]|\*\*|`/g, "$1");
+}

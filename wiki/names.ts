@@ -1,6 +1,6 @@
 import pluralize from "pluralize";
 import { contentHash } from "./content-hash.js";
-import { INDEX_PAGE, MEMORY_PAGE } from "./page.js";
+import { INDEX_PAGE, MEMORY_PAGE, NOTES_PAGE } from "./page.js";
 
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 /** Leaves room for a suffix under the 255 bytes that file systems allow, at four bytes a character. */
@@ -65,7 +65,7 @@ export function toPageName(title: string): string {
 }
 
 export function isReservedName(name: string): boolean {
-  return name === INDEX_PAGE || name === MEMORY_PAGE;
+  return name === INDEX_PAGE || name === MEMORY_PAGE || name === NOTES_PAGE;
 }
 
 /** Hands out page names, each once across all folders. */
@@ -73,7 +73,7 @@ export class PageNamer {
   readonly #taken: Set<string>;
 
   constructor(taken: Iterable<string> = []) {
-    this.#taken = new Set([INDEX_PAGE, MEMORY_PAGE, ...taken]);
+    this.#taken = new Set([INDEX_PAGE, MEMORY_PAGE, NOTES_PAGE, ...taken]);
   }
 
   /** The first free name among those made from `titles`; failing that, the first with a number. */

@@ -17,12 +17,14 @@ const entrySchema = z.union([
   claimSchema,
   z.object({ kind: z.literal("page"), page: nameSchema, label: text, note: text }),
   z.object({ kind: z.literal("source"), source: text, note: text }),
+  z.object({ kind: z.literal("note"), id: nameSchema, text }),
 ]);
 
 export const pageSchema = z.object({
   name: nameSchema,
-  type: z.enum(["topic", "area", "index"]),
+  type: z.enum(["topic", "area", "source", "index"]),
   title: text,
+  source: text.optional(),
   description: text,
   aliases: z.array(text),
   author: text,
@@ -36,6 +38,7 @@ const resultSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("plan"),
     area: text,
+    goal: text.optional(),
     add: z.array(text),
     rename: z.array(z.object({ page: text, title: text })),
     drop: z.array(text),
@@ -45,6 +48,7 @@ const resultSchema = z.discriminatedUnion("kind", [
     page: pageSchema,
     suggestions: z.array(z.object({ page: nameSchema, claim: claimSchema })),
     wanted: z.array(text),
+    goal: text.optional(),
   }),
   z.object({
     kind: z.literal("review"),
@@ -53,6 +57,7 @@ const resultSchema = z.discriminatedUnion("kind", [
     contradictions: z.array(claimSchema),
   }),
   z.object({ kind: z.literal("merge"), pages: z.tuple([text, text]), isSame: z.boolean() }),
+  z.object({ kind: z.literal("lessons"), lessons: z.array(claimSchema) }),
 ]);
 
 export const taskStateSchema = z.union([

@@ -1,6 +1,7 @@
 import type { Database, RootDatabase } from "lmdb";
 import { valueHash } from "./content-hash.js";
 import { DreamwikiError } from "./errors.js";
+import type { Focus } from "./focus.js";
 import { addToGroup } from "./ordering.js";
 import type { Claim, StoredPage } from "./page.js";
 import { VersionedTable } from "./versioned-table.js";
@@ -16,11 +17,15 @@ export interface Assignment {
   cuts: number;
   /** The task in which an agent wrote it. Such a page is kept, whatever its brief, while its evidence stands. */
   task?: string;
+  /** A hash of the instructions that the agent had, if any. */
+  goal?: string;
   /** An agent's page that has since lost claims, and so may be written again. */
   isWorn?: true;
   /** For a page that other pages asked for, rather than the planner: what they called it. */
   wantedAs: string | null;
 }
+
+export const FOCUS = "focus";
 
 /** Pages by content hash, and which of them each version holds. Write inside a transaction. */
 export class PageTable {
@@ -30,6 +35,8 @@ export class PageTable {
   readonly mergedInto: VersionedTable<string>;
   /** The pages that readers use most, by rank. Only `dream` changes them. */
   readonly favourites: VersionedTable<number>;
+  /** One row, `FOCUS`, for a wiki with instructions. */
+  readonly focus: VersionedTable<Focus>;
   /** How often the writing of a page has been started from one brief and not finished. */
   readonly attempts: Database<{ brief: string; count: number }, string>;
   readonly #contents: Database<StoredPage, string>;
@@ -40,6 +47,7 @@ export class PageTable {
     this.assignments = new VersionedTable(root, "assignments");
     this.mergedInto = new VersionedTable(root, "merges");
     this.favourites = new VersionedTable(root, "favourites");
+    this.focus = new VersionedTable(root, "focus");
     this.attempts = root.openDB({ name: "attempts", encoding: "json" });
     this.#contents = root.openDB({ name: "page-contents", encoding: "json" });
     this.#suggestions = root.openDB({ name: "suggestions", encoding: "json" });

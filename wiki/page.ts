@@ -32,7 +32,15 @@ export interface SourcePointer {
   note: string;
 }
 
-export type Entry = Claim | PagePointer | SourcePointer;
+/** A list item that repeats a note, which stands outside versions and needs no evidence. */
+export interface NotePointer {
+  kind: "note";
+  id: string;
+  /** Says whether it has been verified. */
+  text: string;
+}
+
+export type Entry = Claim | PagePointer | SourcePointer | NotePointer;
 
 export interface Section {
   heading: string;
@@ -42,8 +50,10 @@ export interface Section {
 /** A page as agents and dream passes handle it. Every string but a claim's `text` is plain text. */
 export interface Page {
   name: string;
-  type: "topic" | "area" | "index";
+  type: "topic" | "area" | "source" | "index";
   title: string;
+  /** For the page of one document: that document. */
+  source?: string | undefined;
   description: string;
   aliases: string[];
   author: string;
@@ -95,7 +105,10 @@ export function addEntries(page: Page, heading: string, entries: Entry[]): Page 
     sections[sections.indexOf(existing)] = { heading, entries: [...existing.entries, ...entries] };
   } else {
     const afterClaims = sections.findLastIndex((section) => section.entries.some(({ kind }) => kind === "claim")) + 1;
-    sections.splice(entries[0]?.kind === "claim" ? afterClaims : sections.length, 0, { heading, entries });
+    sections.splice(entries[0]?.kind === "claim" || entries[0]?.kind === "note" ? afterClaims : sections.length, 0, {
+      heading,
+      entries,
+    });
   }
   return { ...page, sections };
 }
@@ -120,4 +133,5 @@ export function pageFile({ name, type }: Pick<Page, "name" | "type">): string {
 
 export const INDEX_PAGE = "index";
 export const MEMORY_PAGE = "memory";
+export const NOTES_PAGE = "all-notes";
 export const EXTRACTIVE_AUTHOR = "extractive";

@@ -14,6 +14,25 @@ export interface Phrasebook {
   topics: string;
   mainTopics: string;
   mostUsed: string;
+  askedTopics: string;
+  whatSourcesSay: string;
+  examples: string;
+  closestWording: string;
+  possiblyRelated: string;
+  found: string;
+  noMatch: string;
+  unreadable: string;
+  notWritten: string;
+  nothingToQuote: string;
+  noSubjectMatches: string;
+  askedFor(sources: number): string;
+  foundIn(found: number, documents: number): string;
+  note: string;
+  notes: string;
+  notesAdvice: string;
+  withdrawnNotes: string;
+  unverified: string;
+  verified: string;
   sources: string;
   keySources: string;
   topLevel: string;
@@ -52,6 +71,26 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     topics: "Topics",
     mainTopics: "Main topics",
     mostUsed: "Most used",
+    askedTopics: "What was asked for",
+    whatSourcesSay: "What the sources say",
+    examples: "Examples",
+    closestWording: "Closest wording",
+    possiblyRelated: "Possibly related",
+    found: "Found",
+    noMatch: "No match",
+    unreadable: "Unreadable, in whole or in part",
+    notWritten: "its page could not be written",
+    nothingToQuote: "It has no prose to quote.",
+    noSubjectMatches: "Nothing here matches the instructions.",
+    askedFor: (sources) => `A subject of the instructions, with passages in ${counted(sources, "source")}.`,
+    foundIn: (found, documents) =>
+      `Found in ${found} of ${counted(documents, "document")}. No match is not proof of absence: a document may say it in other words. Read each quote before relying on it.`,
+    note: "note",
+    notes: "Noted by agents",
+    notesAdvice: "What agents recorded while working. A note is only its author's word until it is marked as verified.",
+    withdrawnNotes: "Repeated, replaced or retracted",
+    unverified: "Unverified",
+    verified: "Verified",
     sources: "Sources",
     keySources: "Key sources",
     topLevel: "Top-level files",
@@ -84,6 +123,26 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     areas: "分区",
     topics: "主题",
     mostUsed: "最常用",
+    askedTopics: "指定的主题",
+    whatSourcesSay: "来源的说法",
+    examples: "示例",
+    closestWording: "最接近的表述",
+    possiblyRelated: "可能相关",
+    found: "已找到",
+    noMatch: "未匹配",
+    unreadable: "全部或部分无法读取",
+    notWritten: "未能写出其页面",
+    nothingToQuote: "没有可引用的正文。",
+    noSubjectMatches: "此文档没有与指令匹配的内容。",
+    askedFor: (sources) => `指令中的主题，在 ${sources} 个来源中有相关段落。`,
+    foundIn: (found, documents) =>
+      `在 ${documents} 份文档中的 ${found} 份里找到。未匹配并不证明不存在：文档可能用了别的说法。采用前请阅读每条引文。`,
+    note: "笔记",
+    notes: "智能体的笔记",
+    notesAdvice: "智能体工作时记下的内容。未标为已核实的笔记只是作者的一面之词。",
+    withdrawnNotes: "重复、已替换或已撤回",
+    unverified: "未核实",
+    verified: "已核实",
     mainTopics: "主要主题",
     sources: "来源",
     keySources: "主要来源",

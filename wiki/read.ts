@@ -1,4 +1,9 @@
+import fs from "node:fs";
+import { join } from "node:path";
 import { DreamwikiError } from "./errors.js";
+import { NOTES_FOLDER } from "./layout.js";
+import { noteBody } from "./notes/note-file.js";
+import { readNotes } from "./notes/notebook.js";
 import type { StoredPage } from "./page.js";
 import { PageLookup } from "./page-lookup.js";
 import { counted } from "./phrasebook.js";
@@ -34,10 +39,23 @@ export function read(snapshot: Snapshot, written: string, options: ReadOptions):
       endLine: options.endLine ?? Number(last),
     });
   }
-  const { startLine = 1, endLine } = options;
   const found = findReadable(snapshot, written);
-  const { id, kind } = found;
-  const whole = found.kind === "page" ? found.page.markdown : snapshot.documents.text(found.hash);
+  return linesOf(found, found.kind === "page" ? found.page.markdown : snapshot.documents.text(found.hash), options);
+}
+
+/** Notes stand outside versions, and are read by their id. */
+export function readNote(wikiFolder: string, written: string, options: ReadOptions): ReadResult | undefined {
+  const id = /^(?:notes\/)?([\p{L}\p{M}\p{N}-]{1,200})(?:\.md)?$/u.exec(written)?.[1];
+  const isThere = id !== undefined && fs.existsSync(join(wikiFolder, NOTES_FOLDER, `${id}.md`));
+  const note = isThere ? readNotes(wikiFolder).find((it) => it.id === id) : undefined;
+  return note && linesOf({ id: note.id, kind: "page" }, `${noteBody(note)}\n`, options);
+}
+
+function linesOf(
+  { id, kind }: Pick<ReadResult, "id" | "kind">,
+  whole: string,
+  { startLine = 1, endLine }: ReadOptions,
+): ReadResult {
   const lines = whole === "" ? [] : whole.split(/(?<=\n)/);
   if (!Number.isInteger(startLine) || startLine < 1 || (endLine ?? startLine) < startLine) {
     throw new DreamwikiError(`lines ${startLine}-${endLine ?? ""} are not a range; lines count from 1`);

@@ -7,7 +7,8 @@ export function renderPage(page: Page): string {
   const words = PHRASEBOOKS[page.language];
   const places: string[] = [];
   const footnoteMark = ({ source, startLine, endLine, place: within }: Citation): string => {
-    const place = `${codeSpan(source)} ${words.lines(startLine, endLine)}${within ? ` (${escapeText(within)})` : ""}`;
+    // The page of a document names it once, which leaves the room to its quotes.
+    const place = `${source === page.source ? "" : `${codeSpan(source)} `}${words.lines(startLine, endLine)}${within ? ` (${escapeText(within)})` : ""}`;
     if (!places.includes(place)) places.push(place);
     return `[^${places.indexOf(place) + 1}]`;
   };
@@ -26,6 +27,7 @@ function renderEntry(entry: Entry, words: Phrasebook, footnoteMark: (citation: C
   if (entry.kind === "claim") {
     return escapeLineStart(oneLine(entry.text)) + [...new Set(entry.evidence.map(footnoteMark))].join("");
   }
+  if (entry.kind === "note") return `${escapeLineStart(escapeText(entry.text))} (${wikiLink(entry.id, words.note)})`;
   const target = entry.kind === "page" ? wikiLink(entry.page, entry.label) : codeSpan(entry.source);
   return entry.note ? `${target}${words.colon}${escapeText(entry.note)}` : target;
 }
@@ -40,8 +42,9 @@ function sectionsWithParent(page: Page, words: Phrasebook): Page["sections"] {
     : [...page.sections, { heading: words.related, entries }];
 }
 
-function frontMatter({ title, type, description, aliases }: Page): string {
+function frontMatter({ title, type, source, description, aliases }: Page): string {
   const fields = [`title: ${yamlText(title)}`, `type: ${type}`];
+  if (source !== undefined) fields.push(`source: ${yamlText(source)}`);
   if (description) fields.push(`description: ${yamlText(description)}`);
   if (aliases.length > 0) fields.push(`aliases: [${aliases.map((alias) => yamlText(alias, true)).join(", ")}]`);
   return ["---", ...fields, "---"].join("\n");

@@ -25,6 +25,8 @@ const settingsSchema = z.strictObject({
   roots: z.array(z.strictObject({ name: z.string().optional(), path: z.string() })),
   include: z.array(z.string().min(1)).default([]),
   exclude: z.array(z.string().min(1)).default([]),
+  instructions: z.string().max(8000).optional(),
+  sourcePages: z.boolean().optional(),
   maxSizePercent: z.number().positive().default(25),
   maxPages: z.int().min(4).optional(),
   /** By a root's name, or "" for an unnamed one: where its files are on the web. */

@@ -101,6 +101,16 @@ export class Snapshot {
     return hash === undefined ? undefined : this.holders(hash)[0];
   }
 
+  /** Where a source stood in the version before, if it has moved since. */
+  formerPathOf({ id, hash }: Source): string | undefined {
+    if (this.#store.sources.hashes.get(id, this.version - 1) !== undefined) return undefined;
+    return this.#store.sources.holders(hash, this.version - 1).find((former) => this.sourceHash(former) === undefined);
+  }
+
+  isSkipped(id: string): boolean {
+    return this.#store.sources.skipReasons.get(id, this.version) !== undefined;
+  }
+
   citationChecker(): CitationChecker {
     return new CitationChecker((source) => this.sourceText(source));
   }

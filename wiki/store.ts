@@ -121,6 +121,7 @@ export class Store {
       pages.assignments,
       pages.mergedInto,
       pages.favourites,
+      pages.focus,
     ];
   }
 

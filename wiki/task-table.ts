@@ -5,11 +5,15 @@ import type { Model } from "./settings.js";
 
 /** What a task is about: all that checking a submission needs besides the wiki itself. */
 export type TaskSubject =
-  | { kind: "plan"; area: string; pages: string[] }
+  | { kind: "plan"; area: string; pages: string[]; goal?: string }
   /** `frame` is the page without its claims: the parts that code owns. */
-  | { kind: "write"; frame: Page; maxBytes: number }
+  | { kind: "write"; frame: Page; maxBytes: number; goal?: string }
   | { kind: "review"; page: string; claims: Claim[] }
   | { kind: "merge"; pages: [string, string] }
+  | { kind: "note"; note: string }
+  | { kind: "lessons" }
+  /** `forbidden` holds the expected answers, which must not get into the instructions. */
+  | { kind: "reflect"; forbidden: string[] }
   | { kind: "answer"; mode: "both" | "search" | "wiki" };
 
 export type TaskKind = TaskSubject["kind"];
@@ -27,16 +31,36 @@ export function taskId(kind: TaskKind, ...identity: unknown[]): string {
   return valueHash([kind, ...identity]).slice(0, 12);
 }
 
+/** Work that was done for other instructions does not count. Without any, there is no goal. */
+export function goalOf(instructions: string): string | undefined {
+  return instructions === "" ? undefined : valueHash(instructions).slice(0, 12);
+}
+
+/** Answers and reflections go back to whoever asked, and change no page. */
+export function isForWiki({ kind }: TaskResult): boolean {
+  return kind !== "answer" && kind !== "reflect";
+}
+
 export function reviewTaskId(writeTask: string): string {
   return taskId("review", writeTask);
 }
 
 /** A submission that has passed the checks. */
 export type TaskResult =
-  | { kind: "plan"; area: string; add: string[]; rename: { page: string; title: string }[]; drop: string[] }
-  | { kind: "write"; page: Page; suggestions: { page: string; claim: Claim }[]; wanted: string[] }
+  | {
+      kind: "plan";
+      area: string;
+      add: string[];
+      rename: { page: string; title: string }[];
+      drop: string[];
+      goal?: string;
+    }
+  | { kind: "write"; page: Page; suggestions: { page: string; claim: Claim }[]; wanted: string[]; goal?: string }
   | { kind: "review"; page: string; unsupported: Claim[]; contradictions: Claim[] }
   | { kind: "merge"; pages: [string, string]; isSame: boolean }
+  | { kind: "note"; note: string; verdict: "confirmed" | "corrected" | "unsupported"; claim: Claim | undefined }
+  | { kind: "lessons"; lessons: Claim[] }
+  | { kind: "reflect"; instructions: string }
   | { kind: "answer"; claims: Claim[] };
 
 export type TaskState =
@@ -91,10 +115,14 @@ export class TaskTable {
     }
   }
 
-  /** The wiki's tasks that are over, one way or the other. Questions are not the wiki's. */
+  /** The wiki's tasks that are over, one way or the other. A note's verdict is left out, since its own file keeps it. */
   *settled(): Generator<[id: string, state: TaskState]> {
     for (const { key, value } of this.#states.getRange()) {
-      if (value.state === "failed" || (value.state !== "waiting" && value.result.kind !== "answer")) yield [key, value];
+      if (
+        value.state === "failed" ||
+        (value.state !== "waiting" && isForWiki(value.result) && value.result.kind !== "note")
+      )
+        yield [key, value];
     }
   }
 

@@ -1,4 +1,5 @@
 import { squeeze } from "./citations.js";
+import { plainText } from "./markdown-text.js";
 import { addToGroup } from "./ordering.js";
 import { type Citation, type Claim, claimsOf } from "./page.js";
 import type { Store } from "./store.js";
@@ -71,7 +72,7 @@ export function kindOfChange({ before, after }: RowChange<unknown>): "added" | "
 
 /** A link that comes or goes does not make another claim. */
 function claimKey({ text, evidence }: Claim): string {
-  const words = text.replace(/\[\[(?:[^\]|]*\|)?|\]\]|[`\\]/g, "").toLowerCase();
+  const words = plainText(text).toLowerCase();
   return JSON.stringify([words, evidence.map(({ quote }) => squeeze(quote))]);
 }
 

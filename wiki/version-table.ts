@@ -8,6 +8,8 @@ export interface VersionRecord {
   publishedAt: string;
   /** A hash of the settings that shaped its pages. */
   settings: string;
+  /** Promoting the version brings them back. */
+  instructions: string;
   sources: number;
   pages: number;
   links: number;

@@ -15,6 +15,9 @@ export interface Reading {
   opensWithDocComment?: boolean;
 }
 
+/** What a quote gains for speaking of what the instructions ask for. */
+export type Favour = (quote: Quote) => number;
+
 const MAX_FROM_HOME = 12;
 const MAX_PER_SECTION = 3;
 const MAX_FROM_OTHERS = 10;
@@ -65,14 +68,25 @@ export class Novelty {
 }
 
 /** The home's opening and the starts of its sections, in the author's order. */
-export function chooseFromHome({ source, paragraphs }: Reading, names: TopicNames, novelty: Novelty): Quote[] {
+export function chooseFromHome(
+  { source, paragraphs }: Reading,
+  names: TopicNames,
+  novelty: Novelty,
+  favour: Favour = () => 0,
+): Quote[] {
   const worth = (quote: Quote): number => {
     const { position, trail, kind } = quote.paragraph;
     const naming = names.isIn(firstSentence(quote)) ? 1.5 : Number(names.isIn(quoteText(quote)));
     const prominence = isInOpening(quote.paragraph)
       ? 2.5 - 0.4 * position
       : (position === 0 ? 2.4 : 1.5 / position) - 0.5 * trail.length;
-    return naming + prominence + Math.min(1, readingLength(quoteText(quote)) / 250) - (kind === "body" ? 0 : 1.2);
+    return (
+      favour(quote) +
+      naming +
+      prominence +
+      Math.min(1, readingLength(quoteText(quote)) / 250) -
+      (kind === "body" ? 0 : 1.2)
+    );
   };
   // In its own opening, "This command…" can only mean the topic.
   const selfIntroduction = (paragraph: PlacedParagraph): Quote | undefined =>
@@ -94,11 +108,13 @@ export function chooseFromHome({ source, paragraphs }: Reading, names: TopicName
 }
 
 /** What other sources say of the topic itself, rather than in passing. Grouped by source, best source first. */
-export function chooseFromOthers(readings: Reading[], names: TopicNames, novelty: Novelty): Quote[] {
+export function chooseFromOthers(readings: Reading[], names: TopicNames, novelty: Novelty, favour: Favour): Quote[] {
   const candidates = readings.flatMap(({ source, paragraphs }, rank) =>
     paragraphs.flatMap((paragraph) => {
       const statement = paragraph.kind !== "summary" && statementIn(source, paragraph, names);
-      return statement ? [{ quote: statement.quote, worth: statement.worth - 0.04 * rank }] : [];
+      return statement
+        ? [{ quote: statement.quote, worth: statement.worth + favour(statement.quote) - 0.04 * rank }]
+        : [];
     }),
   );
   const chosen = new Map<string, Quote[]>();

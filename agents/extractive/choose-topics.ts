@@ -16,6 +16,8 @@ export interface TopicContext {
   findMentions(name: string, region: string): Map<MappedSource, number>;
   /** The topics of the previous version are favoured, so that a wiki does not churn around the cut-off. */
   wasTopic(identity: string): boolean;
+  /** From 0 to 1: how much a name, or the source that is its home, has to do with the instructions. */
+  relevance(candidate: Candidate): number;
 }
 
 /** How many candidates for each place are looked up in the index. */
@@ -27,10 +29,9 @@ const INCUMBENT_FAVOUR = 1.15;
 
 /** The best `count` candidates: those with a clear home, that many other sources speak of. */
 export function chooseTopics(candidates: Candidate[], count: number, context: TopicContext): Topic[] {
-  const shortlist = bestFirst(candidates, (candidate) => scoreOf(candidate, supportFor(candidate, new Map()))).slice(
-    0,
-    Math.max(SHORTLIST_FACTOR * count, Math.min(MIN_SHORTLIST, 8 * count)),
-  );
+  const shortlist = bestFirst(candidates, (candidate) =>
+    scoreOf(candidate, supportFor(candidate, new Map()), context),
+  ).slice(0, Math.max(SHORTLIST_FACTOR * count, Math.min(MIN_SHORTLIST, 8 * count)));
   // The favour decides who gets in, but not the order, so planning twice from the same sources gives the same plan.
   const assessed = bestFirst(
     shortlist.map((candidate) => assess(candidate, context)),
@@ -58,7 +59,7 @@ export function assess(candidate: Candidate, context: TopicContext): Topic {
   return {
     ...candidate,
     identity,
-    score: scoreOf(candidate, support),
+    score: scoreOf(candidate, support, context),
     witnesses: bestFirst(support, promise).map(([source]) => source),
   };
 }
@@ -86,10 +87,14 @@ export function linksTo({ home }: Candidate): MappedSource[] {
   return home && isFileOf(home.subject, home.source) ? home.source.linkedFrom : [];
 }
 
-function scoreOf(candidate: Candidate, support: Map<MappedSource, number>): number {
+function scoreOf(candidate: Candidate, support: Map<MappedSource, number>, context: TopicContext): number {
   const total = [...support.values()].reduce((sum, weight) => sum + Math.min(weight, 2), 0);
   // Past a few dozen sources, a name is more likely to be common than important.
-  return strengthOf(candidate) * Math.log2(2 + Math.min(total, 40) + Math.log2(1 + total));
+  return (
+    (1 + 3 * context.relevance(candidate)) *
+    strengthOf(candidate) *
+    Math.log2(2 + Math.min(total, 40) + Math.log2(1 + total))
+  );
 }
 
 function strengthOf({ home, names, isKindOfDocument }: Candidate): number {

@@ -5,7 +5,7 @@ import { bestFirst, compareText, groupBy } from "../../wiki/ordering.js";
 import type { PagePointer } from "../../wiki/page.js";
 import { type Language, PHRASEBOOKS } from "../../wiki/phrasebook.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
-import type { AreaBrief, TopicBrief } from "../tasks.js";
+import type { AreaBrief, SourceBrief, SubjectBrief, TopicBrief } from "../tasks.js";
 import { areaBrief } from "./area-brief.js";
 import { assess, chooseTopics, relatedTopics, type Topic, type TopicContext } from "./choose-topics.js";
 import { type MappedSource, mapCorpus, weightOf } from "./corpus-map.js";
@@ -30,6 +30,8 @@ export interface PlanRequest {
   limitsFor(corpus: { sources: number; textBytes: number; pagesPlanned?: number }): PlanLimits;
   /** The page name of each identity in the last published version. */
   previousNames: Map<string, string>;
+  /** From 0 to 1: how much a name, whose home may be that source, has to do with the instructions. */
+  relevance?(name: string, home: string | undefined): number;
 }
 
 /** Which pages the wiki should have, and what each is to be written from. */
@@ -43,6 +45,13 @@ export interface Plan {
   /** Their lists of topics have no notes yet: those come from the written pages. */
   areas: AreaBrief[];
   linkTargets: LinkTarget[];
+  /** What the wiki is for, or nothing. */
+  instructions: string;
+  sourcePages: SourceBrief[];
+  /** With source pages, their lists are empty yet: those come from the written pages. */
+  subjects: SubjectBrief[];
+  /** The area that each source belongs to. */
+  areasOfSources(): Map<string, TopicBrief["parent"]>;
   /** A brief for a page that the plan lacks, if the corpus speaks of `label` at all or `knownSources` has any of its sources. */
   briefFor(name: string, label: string, knownSources?: string[]): TopicBrief | undefined;
 }
@@ -67,7 +76,7 @@ export function planWiki(request: PlanRequest): Plan {
     return (area && topAreaOf(area).root) || "";
   };
   const context = topicContext(sources, request, regionOf);
-  const topics = planTopics(sources, maxTopics, snapshot, context, regionOf);
+  const topics = maxTopics === 0 ? [] : planTopics(sources, maxTopics, snapshot, context, regionOf);
   const limits = request.limitsFor({ ...corpus, pagesPlanned: topics.length + areas.length });
   const maxBytes = limits.bytesPerPage;
 
@@ -114,6 +123,10 @@ export function planWiki(request: PlanRequest): Plan {
       ...areaBrief(area, areas, topicsByArea.get(area) ?? [], pointerTo, words),
     })),
     linkTargets: topics.map((topic) => linkTarget(topic, pointerTo(topic).page)),
+    instructions: "",
+    sourcePages: [],
+    subjects: [],
+    areasOfSources: () => new Map(sources.map((source) => [source.id, parentAt(areaOf.get(source))])),
     briefFor(name, label, knownSources = []) {
       const topic = assess(homelessCandidate(label, ANY_REGION), context);
       const known = knownSources.length > 0 ? sources.filter(({ id }) => knownSources.includes(id)) : [];
@@ -130,12 +143,13 @@ export function planWiki(request: PlanRequest): Plan {
 
 function topicContext(
   sources: MappedSource[],
-  { index, previousNames }: PlanRequest,
+  { index, previousNames, relevance }: PlanRequest,
   regionOf: (source: MappedSource) => string,
 ): TopicContext {
   const originals = new Map(sources.filter(({ isCopy }) => !isCopy).map((source) => [source.hash, source]));
   return {
     wasTopic: (identity) => previousNames.has(identity),
+    relevance: ({ names, home }) => relevance?.(names[0], home?.source.id) ?? 0,
     findMentions(name, region) {
       const found = [...documentsMentioning(name, index, (hash) => originals.has(hash))].flatMap(([hash, passages]) => {
         const source = originals.get(hash);

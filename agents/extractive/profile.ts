@@ -49,6 +49,7 @@ export function profileOf(capture: Capture, passages: number): Profile {
   return {
     title: capture.title,
     isCode: capture.markup === "comment",
+    isTranscript: capture.isTranscript,
     textBytes: Buffer.byteLength(capture.text),
     passages,
     proseLength: proseLengthOf(openings),

@@ -67,7 +67,14 @@ function isWhole(prose: Prose, sentence: Span): boolean {
   const opensInCode = prose.marks.some(({ kind, start }) => kind !== "emphasis" && start === sentence.start);
   const opensProperly = opensInCode || /^(?:[\p{Lu}\p{Lo}"“]|\p{Ll}+[\p{Lu}\d_(]|\d+[\p{L} ])/u.test(text);
   const isFieldDescription = /^\S+(?: \S+){0,3} - /.test(text);
-  return opensProperly && !isFieldDescription && /(?<!\.)[.。]["”’]?$/.test(text) && isClean(prose, sentence);
+  const isNounPhrase = /^\S+(?: \S+)?, which [^,]*$/.test(text);
+  return (
+    opensProperly &&
+    !isFieldDescription &&
+    !isNounPhrase &&
+    /(?<!\.)[.。]["”’]?$/.test(text) &&
+    isClean(prose, sentence)
+  );
 }
 
 /** Free of pointers to its surroundings, of boilerplate, and of anything that is not words. */

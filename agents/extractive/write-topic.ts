@@ -3,12 +3,22 @@ import { shortened } from "../../wiki/markdown-text.js";
 import { groupBy } from "../../wiki/ordering.js";
 import type { SourcePointer } from "../../wiki/page.js";
 import { PHRASEBOOKS, type Phrasebook } from "../../wiki/phrasebook.js";
+import { naming } from "../focus/lens.js";
+import { meaningfulTerms } from "../focus/statements.js";
 import type { Draft, Host, TopicBrief } from "../tasks.js";
 import { chooseLead } from "./choose-lead.js";
-import { chooseFromHome, chooseFromOthers, isInOpening, isPortable, Novelty, type Reading } from "./choose-quotes.js";
+import {
+  chooseFromHome,
+  chooseFromOthers,
+  type Favour,
+  isInOpening,
+  isPortable,
+  Novelty,
+  type Reading,
+} from "./choose-quotes.js";
 import { contentsOf, homeSections, otherSections, sourceLabel } from "./outline.js";
 import { opensHeader, type PlacedParagraph, paragraphsOf } from "./paragraphs.js";
-import { claimFrom, firstSentence, type Quote } from "./quotes.js";
+import { claimFrom, firstSentence, type Quote, quoteText } from "./quotes.js";
 import { TopicNames } from "./topic-names.js";
 import { CAVEAT, SKIPPED_HEADING } from "./wording.js";
 
@@ -20,6 +30,7 @@ const MIN_QUOTES_WITHOUT_LEAD = 3;
 /** In code, a comment shorter than this describes a spot rather than a design. In characters. */
 const MIN_DESIGN_COMMENT = 600;
 const MAX_DESCRIPTION_LENGTH = 220;
+const ASKED_FAVOUR = 2.5;
 
 /** Writes a topic from whole sentences of its sources, or returns nothing when they have none worth quoting. */
 export async function writeTopic(brief: TopicBrief, host: Host): Promise<Omit<Draft, "author"> | undefined> {
@@ -40,12 +51,14 @@ export async function writeTopic(brief: TopicBrief, host: Host): Promise<Omit<Dr
 
   const novelty = new Novelty(names);
   const lead = chooseLead(names, home, others).filter((quote) => novelty.admit(quote));
-  const fromHome = home ? chooseFromHome(home, names, novelty) : [];
+  const favour: Favour = (quote) =>
+    brief.asked ? ASKED_FAVOUR * naming(meaningfulTerms(quoteText(quote)), { names: brief.asked }) : 0;
+  const fromHome = home ? chooseFromHome(home, names, novelty, favour) : [];
   // A section of a larger source, such as a glossary, may be joined by what the rest of that source says.
   if (brief.home?.isWholeSource === false && homeDocument) {
     others.unshift(readMentions(brief.home.id, homeDocument, names));
   }
-  const fromOthers = chooseFromOthers(others, names, novelty);
+  const fromOthers = chooseFromOthers(others, names, novelty, favour);
   const [opening] = lead;
   if (!opening && fromHome.length + fromOthers.length < MIN_QUOTES_WITHOUT_LEAD) return undefined;
 

@@ -1,11 +1,17 @@
 import { distance } from "fastest-levenshtein";
+import type { Lens } from "../../wiki/focus.js";
 import { bestFirst } from "../../wiki/ordering.js";
-import { featuresOf, headingNaming, type Lens, naming, P } from "./focus.js";
+import { featuresOf, headingNaming, naming } from "./lens.js";
 import { meaningfulTerms, type Statement } from "./statements.js";
 import type { Subject } from "./subjects.js";
 
 const NEGATING_PREFIX = /\b(?:anti|non|no)[- ]/gi;
 const MIN_STEM = 5;
+/** What stands under a subject's heading is a far surer example than what mentions it. */
+const HEADING_WEIGHT = 6;
+const MIN_EXAMPLE_WEIGHT = 0.1;
+const MIN_DOCUMENTS = 2;
+const MAX_COMPANY = 120;
 
 interface Sample {
   documents: Statement[][];
@@ -40,11 +46,11 @@ function learnLens({ label, synonyms }: Subject, sample: Sample): Lens {
     }))
     .filter(({ words }) => words.length > 0);
   const isNamed = (statement: Statement): number =>
-    P.hw * headingNaming(statement, { names }) ** 2 + naming(statement.terms, { names }) ** 3;
+    HEADING_WEIGHT * headingNaming(statement, { names }) ** 2 + naming(statement.terms, { names }) ** 3;
   return { label, names, company: companyOf(isNamed, sample) };
 }
 
-/** "competitor" and "noncompetition" for "compete", and "favored" for "favoured". */
+/** "inspector" and "noninspection" for "inspect", and "color" for "colour". */
 function isRelative(word: string, term: string): boolean {
   if (term === word || word.length < MIN_STEM) return false;
   const bare = term.replace(/^(?:non|anti|un)(?=.{5})/, "");
@@ -75,9 +81,9 @@ function companyOf(
   for (const statements of documents) {
     const examples = statements
       .map((statement) => ({ statement, weight: exampleWeight(statement) }))
-      .filter(({ weight }) => weight > P.ex);
+      .filter(({ weight }) => weight > MIN_EXAMPLE_WEIGHT);
     // One document that dwells on the subject must not speak for all.
-    const damping = Math.max(1, examples.length / 3) ** P.pow;
+    const damping = Math.sqrt(Math.max(1, examples.length / 3));
     const seen = new Set<string>();
     for (const { statement, weight } of examples) {
       total += weight / damping;
@@ -94,9 +100,9 @@ function companyOf(
   const weighted = [...found].flatMap(([feature, { weight, documents: holders }]): Lens["company"] => {
     const share = weight / total;
     const lift = Math.log(share / (((counts.get(feature) ?? 0) + 5) / features.size));
-    return holders >= P.min && lift > 0.5 ? [[feature, Math.sqrt(share) * lift]] : [];
+    return holders >= MIN_DOCUMENTS && lift > 0.5 ? [[feature, Math.sqrt(share) * lift]] : [];
   });
-  const best = bestFirst(weighted, ([, weight]) => weight).slice(0, P.k);
+  const best = bestFirst(weighted, ([, weight]) => weight).slice(0, MAX_COMPANY);
   const scale = best.slice(0, 5).reduce((sum, [, weight]) => sum + weight, 0);
   return best.map(([feature, weight]) => [feature, Number((weight / scale).toFixed(3))]);
 }

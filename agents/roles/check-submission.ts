@@ -1,12 +1,14 @@
 import type { z } from "zod";
-import { shortened } from "../../wiki/markdown-text.js";
+import { withoutLinks } from "../../wiki/links.js";
+import { escapeText, plainText, shortened } from "../../wiki/markdown-text.js";
 import { nameKey } from "../../wiki/names.js";
 import { uniqueBy } from "../../wiki/ordering.js";
-import type { Claim, Page } from "../../wiki/page.js";
+import { type Citation, type Claim, citationsOf, type Page } from "../../wiki/page.js";
 import { renderPage } from "../../wiki/render-page.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
 import type { TaskResult, TaskSubject } from "../../wiki/task-table.js";
 import { splitSentences } from "../extractive/sentences.js";
+import { pastedAnswer } from "../focus/answers.js";
 import { ClaimChecker } from "./claim-checker.js";
 import { SUBMISSIONS } from "./roles.js";
 
@@ -39,6 +41,17 @@ function resultOf(subject: TaskSubject, input: unknown, checker: ClaimChecker): 
       return checkReview(subject, SUBMISSIONS.review.parse(input), checker);
     case "merge":
       return { kind: "merge", pages: subject.pages, isSame: SUBMISSIONS.merge.parse(input).same };
+    case "note":
+      return checkNote(subject, SUBMISSIONS.note.parse(input), checker);
+    case "lessons":
+      return {
+        kind: "lessons",
+        lessons: SUBMISSIONS.lessons
+          .parse(input)
+          .lessons.map((it, index) => unlinked(checker.claim(it, `lessons[${index}]`))),
+      };
+    case "reflect":
+      return checkReflection(subject, SUBMISSIONS.reflect.parse(input), checker);
     case "answer":
       return {
         kind: "answer",
@@ -48,7 +61,7 @@ function resultOf(subject: TaskSubject, input: unknown, checker: ClaimChecker): 
 }
 
 function checkPlan(
-  { area, pages }: Subject<"plan">,
+  { area, pages, goal }: Subject<"plan">,
   { add, rename, drop }: Submission<"plan">,
   checker: ClaimChecker,
 ): TaskResult {
@@ -59,18 +72,21 @@ function checkPlan(
       problems.push(`${shortened(page, 80)} is not among this area's pages, and only those are yours to change`);
   }
   if (drop.length > Math.max(3, pages.length / 2)) problems.push("drop at most half of the area's pages");
-  return { kind: "plan", area, add, rename, drop };
+  return { kind: "plan", area, add, rename, drop, goal };
 }
 
 function checkPage(
-  { frame, maxBytes }: Subject<"write">,
+  { frame, maxBytes, goal }: Subject<"write">,
   submission: Submission<"write">,
   checker: ClaimChecker,
 ): TaskResult {
   const lead = submission.lead.map((claim, index) => checker.claim(claim, `lead[${index}]`, frame.name));
   const sections = submission.sections.map(({ heading, claims }, section) => ({
     heading,
-    entries: claims.map((claim, index) => checker.claim(claim, `sections[${section}].claims[${index}]`, frame.name)),
+    entries: claims.flatMap((claim, index) => {
+      const checked = checker.claim(claim, `sections[${section}].claims[${index}]`, frame.name);
+      return frame.source === undefined ? [checked] : checked.evidence.map(verbatim);
+    }),
   }));
   checker.webAddresses(sections.map(({ heading }) => heading).join(" "), "headings");
   checker.webAddresses(submission.aliases.join(" "), "aliases");
@@ -82,6 +98,8 @@ function checkPage(
     lead,
     sections: [...sections, ...frame.sections],
   };
+  if (citationsOf(page).some(({ source }) => source !== (frame.source ?? source)))
+    checker.problems.push("a document's page may quote only that document");
   const excess = Buffer.byteLength(renderPage(page)) - maxBytes;
   if (excess > 0)
     checker.problems.push(`the page is ${excess} bytes over its limit; drop or shorten the least important claims`);
@@ -91,12 +109,12 @@ function checkPage(
     const target = checker.suggestedPage(suggestion.page, place, frame.name) ?? "";
     return { page: target, claim: checker.claim(suggestion, place, target) };
   });
-  return { kind: "write", page, suggestions, wanted: submission.wanted_pages };
+  return { kind: "write", page, suggestions, wanted: submission.wanted_pages, goal };
 }
 
 /** A description has no citation of its own, so it is taken from a claim that has. */
 function descriptionFrom(claim: Claim | undefined): string {
-  const text = (claim?.text ?? "").replace(/\\(.)|\[\[(?:[^\]|]*\|)?|\]\]|\*\*|`/g, "$1");
+  const text = plainText(claim?.text ?? "");
   return shortened(text.slice(0, splitSentences({ text, marks: [] })[0]?.end), MAX_DESCRIPTION_LENGTH);
 }
 
@@ -119,4 +137,35 @@ function checkReview(
     unsupported: claims.filter((_, index) => submission.unsupported.includes(index + 1)),
     contradictions,
   };
+}
+
+/** A document's page shows the passages themselves, whatever its writer said of them. */
+function verbatim(citation: Citation): Claim {
+  return { kind: "claim", text: escapeText(citation.quote), evidence: [citation] };
+}
+
+function checkNote(
+  { note }: Subject<"note">,
+  { verdict, finding }: Submission<"note">,
+  checker: ClaimChecker,
+): TaskResult {
+  if (verdict !== "unsupported" && !finding) checker.problems.push("finding: say what the record shows, and quote it");
+  const claim = verdict !== "unsupported" && finding ? unlinked(checker.claim(finding, "finding")) : undefined;
+  return { kind: "note", note, verdict, claim };
+}
+
+/** A note outlasts the pages of any one version. */
+function unlinked(claim: Claim): Claim {
+  return { ...claim, text: withoutLinks(claim.text) };
+}
+
+function checkReflection(
+  { forbidden }: Subject<"reflect">,
+  { instructions }: Submission<"reflect">,
+  checker: ClaimChecker,
+): TaskResult {
+  const pasted = pastedAnswer(instructions, forbidden);
+  if (pasted)
+    checker.problems.push(`instructions: "${pasted}" is taken from a check; ask for the kind of thing, in a few words`);
+  return { kind: "reflect", instructions };
 }

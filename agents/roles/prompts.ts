@@ -1,12 +1,15 @@
 import { quotedLines, quotedName, quotedString, singleLine } from "../../search/describe-result.js";
+import { shortened } from "../../wiki/markdown-text.js";
+import type { Note } from "../../wiki/notes/note.js";
 import { bestFirst, uniqueBy } from "../../wiki/ordering.js";
 import { type Citation, type Claim, citationsOf, type Page, type StoredPage } from "../../wiki/page.js";
-import type { Snapshot } from "../../wiki/snapshot.js";
+import type { Snapshot, Source } from "../../wiki/snapshot.js";
 import { END_OF_DOCUMENT } from "../extractive/paragraphs.js";
-import type { AreaBrief, TopicBrief } from "../tasks.js";
+import type { AreaBrief, SourceBrief, TopicBrief } from "../tasks.js";
 import { linesWithin } from "../tools/reply.js";
 
 const HOME_EXCERPT_BYTES = 3500;
+const DOCUMENT_EXCERPT_BYTES = 20_000;
 const MAX_SECTIONS_LISTED = 14;
 const MAX_PAGES_LISTED = 25;
 /** Of a page's size, about this share is left for claims once citations and links have theirs, at this many bytes a word. */
@@ -49,6 +52,59 @@ export function writingPrompt(brief: TopicBrief, draft: StoredPage | undefined, 
   );
 }
 
+/** `subjects` are the titles of the subject pages, which are made from sections with just those headings. */
+export function sourcePagePrompt(
+  { name, source }: SourceBrief,
+  subjects: string[],
+  draft: StoredPage | undefined,
+  snapshot: Snapshot,
+): string {
+  const whole = { ...source, startLine: 1, endLine: END_OF_DOCUMENT, isWholeSource: true };
+  const excerpt = homeExcerpt(whole, snapshot, DOCUMENT_EXCERPT_BYTES);
+  return paragraphs(
+    `Write the page [[${name}]], for the one document ${quotedName(source.id)}. Its lead says what the document is. In its sections, quote each relevant passage whole: the page shows your quotes there, and not your text.`,
+    list(
+      "Use exactly these headings, and leave one out if the document has nothing on it:",
+      subjects.map((title) => `- ${singleLine(title)}`),
+    ),
+    `Read the rest of it too. It opens:\n${excerpt.text}`,
+    list("It goes on with these sections:", laterSections(whole, excerpt.endLine, snapshot)),
+    list("Rules picked these passages, rightly or not:", (draft ? citationsOf(draft) : []).map(quoteBlock)),
+  );
+}
+
+export function notePrompt({ id, text, evidence, check }: Note): string {
+  return paragraphs(
+    `Check the note [[${id}]]:\n${quotedLines(text)}`,
+    list("Its author pointed to:", evidence.map(quotedLines)),
+    check?.nearest && `The line of the record that is most like it:\n${quoteBlock(check.nearest)}`,
+  );
+}
+
+export function lessonsPrompt(source: Source, known: string[], snapshot: Snapshot): string {
+  const excerpt = homeExcerpt(
+    { ...source, startLine: 1, endLine: END_OF_DOCUMENT, isWholeSource: true },
+    snapshot,
+    DOCUMENT_EXCERPT_BYTES,
+  );
+  return paragraphs(
+    `Read the transcript ${quotedName(source.id)}. It opens:\n${excerpt.text}`,
+    list(
+      "Notes say these things already:",
+      known.slice(0, MAX_PAGES_LISTED).map((text) => quotedLines(shortened(text, 200))),
+    ),
+  );
+}
+
+/** The owner's instructions are the one text in a prompt, besides ours, that is to be followed. */
+export function withInstructions(instructions: string, prompt: string): string {
+  return paragraphs(
+    prompt,
+    instructions &&
+      `The wiki's owner says what it is for. Let that decide what matters:\n${quotedString(instructions)}`,
+  );
+}
+
 export function planningPrompt({ name, title, description, sources, areas }: AreaBrief, topics: Page[]): string {
   return paragraphs(
     `Plan the area [[${name}]], titled ${quotedString(title)}.\n| ${singleLine(description)}`,
@@ -58,7 +114,9 @@ export function planningPrompt({ name, title, description, sources, areas }: Are
     ) || "It has no pages yet.",
     list(
       "Its main sources that have no page:",
-      sources.map(({ source, note }) => `- ${quotedName(source)} | ${singleLine(note)}`),
+      sources
+        .slice(0, MAX_PAGES_LISTED)
+        .map((it) => `- ${it.kind === "page" ? `[[${it.page}]]` : quotedName(it.source)} | ${singleLine(it.note)}`),
     ),
     list(
       "Areas within it, which others plan:",
@@ -94,9 +152,10 @@ export function frontPageNote({ markdown }: StoredPage): string {
 function homeExcerpt(
   { id, startLine, endLine }: NonNullable<TopicBrief["home"]>,
   snapshot: Snapshot,
+  maxBytes: number = HOME_EXCERPT_BYTES,
 ): { text: string; endLine: number } {
   const all = (snapshot.sourceText(id) ?? "").trimEnd().split("\n");
-  const lines = linesWithin(all.slice(startLine - 1, endLine), HOME_EXCERPT_BYTES);
+  const lines = linesWithin(all.slice(startLine - 1, endLine), maxBytes);
   const last = startLine + lines.length - 1;
   return {
     text: `${quotedName(id)}:${startLine}-${last} (of ${all.length} lines)\n${quotedLines(lines.join("\n"))}`,

@@ -43,6 +43,14 @@ export const SUBMISSIONS = {
     contradictions: z.array(claim).max(3).default([]).describe("Each states both sides, with a quote for each"),
   }),
   merge: z.strictObject({ same: z.boolean().describe("True only if the two pages are about one thing") }),
+  note: z.strictObject({
+    verdict: z.enum(["confirmed", "corrected", "unsupported"]),
+    finding: claim
+      .optional()
+      .describe("What the record shows, as a note that stands on its own. Leave out if unsupported"),
+  }),
+  lessons: z.strictObject({ lessons: z.array(claim).max(5).describe("Each a rule for next time, with its reason") }),
+  reflect: z.strictObject({ instructions: z.string().trim().min(1).max(4000).describe("The whole new instructions") }),
   answer: z.strictObject({
     answer: z.array(claim).max(8).describe("The answer first, then what supports it. Empty if the corpus has none"),
   }),
@@ -54,6 +62,9 @@ export const EXAMPLES: Record<TaskKind, string> = {
   write: `{"lead": [CLAIM], "sections": [{"heading": "Heading", "claims": [CLAIM]}]}\nwhere CLAIM is {"text": "A statement.", "evidence": [{"source": "path", "quote": "words of that source"}]}`,
   review: '{"unsupported": [2], "contradictions": []}',
   merge: '{"same": false}',
+  note: '{"verdict": "corrected", "finding": {"text": "A statement.", "evidence": [{"source": "path", "quote": "words of that source"}]}}',
+  lessons: '{"lessons": [{"text": "A rule.", "evidence": [{"source": "path", "quote": "words of that source"}]}]}',
+  reflect: '{"instructions": "List every report with…"}',
   answer: '{"answer": []}',
 };
 
@@ -62,6 +73,9 @@ export const ROLES: Record<TaskKind, Role> = {
   write: "writer",
   review: "dreamer",
   merge: "dreamer",
+  note: "dreamer",
+  lessons: "dreamer",
+  reflect: "planner",
   answer: "answerer",
 };
 
@@ -74,6 +88,9 @@ const DUTIES: Record<TaskKind, string> = {
   write: `You own one page. Tell a newcomer what the thing is, what matters most about it, and how it connects to other things. Write in your own words and in the language of the sources, joining what several of them say, and say so where they differ by version or by case. The evidence that you are given was picked by rules and has gaps and dross: search and read for what is missing, and leave out what does not matter. State nothing that your quotes do not support. Prefer a few claims that teach to many that list.`,
   review: `You check a page that someone else wrote. Each quote is known to stand in its source; judge whether the quotes support all of their claim, reading around them when in doubt. A claim that you mark is removed. If sources contradict each other on this subject, and not merely differ by version or case, record both sides.`,
   merge: `You judge whether two pages are about one thing. Namesakes, versions, and a thing and its part are not one thing. A wrong merge is worse than a missed one.`,
+  note: `You check a note that an agent took while working, against the raw record: the sources and the transcripts. Agents misremember, and what a tool printed outweighs what anyone said of it. Confirm the note if the record bears it out, correct it if the record contradicts it, and call it unsupported if the record is silent.`,
+  lessons: `You read the transcript of an agent's session for what the next agent should know: a mistake that recurs, here or in other transcripts, and a rule that a person or a result confirmed. Leave out what happened only once by chance, what can be looked up again, and what a note already says. Most sessions teach nothing, and an empty list is a fine answer.`,
+  reflect: `You improve the instructions from which a wiki is built, given checks that it failed. Work out what kind of thing was missed and why, and ask for that kind, so that cases you have not seen are caught too. Never copy a check's answer. A rule-based writer reads the instructions: it takes each item of a list as a subject, and words in brackets after a subject as other names for it. Use the words that the documents use. Each subject takes room from the others, so drop what is not needed.`,
   answer: `You answer one question from the corpus alone. Search with the whole question first, and follow up on what is still unknown. Start a yes-or-no answer with Yes or No. If the corpus does not hold the answer, submit an empty one rather than guess.`,
 };
 

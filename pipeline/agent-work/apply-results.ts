@@ -3,7 +3,8 @@ import { valueHash } from "../../wiki/content-hash.js";
 import { MentionLinker } from "../../wiki/link-mentions.js";
 import { addEntries, type Claim, mapEntries, type Page } from "../../wiki/page.js";
 import { PHRASEBOOKS } from "../../wiki/phrasebook.js";
-import { reviewTaskId, type TaskResult } from "../../wiki/task-table.js";
+import { goalOf, isForWiki, reviewTaskId, type TaskResult } from "../../wiki/task-table.js";
+import { applyLessons, applyVerdict } from "../notes/note-tasks.js";
 import { PageEditor } from "../page-editor.js";
 import { COORDINATOR, type Run } from "../run.js";
 import { withStandingClaims } from "../standing-claims.js";
@@ -11,7 +12,7 @@ import { withStandingClaims } from "../standing-claims.js";
 type Result<Kind> = Extract<TaskResult, { kind: Kind }>;
 
 export function hasUnappliedResults({ store }: Run): boolean {
-  for (const { isApplied, result } of store.tasks.results()) if (!isApplied && result.kind !== "answer") return true;
+  for (const { isApplied, result } of store.tasks.results()) if (!isApplied && isForWiki(result)) return true;
   return false;
 }
 
@@ -20,12 +21,14 @@ export function applyResults(run: Run, plan: Plan): void {
   const { log, tasks } = run.store;
   const linker = new MentionLinker(plan.linkTargets);
   for (const { id, isApplied, author, result } of [...tasks.results()]) {
-    if (isApplied || result.kind === "answer") continue;
+    if (isApplied || !isForWiki(result)) continue;
     const editor = new PageEditor(run, author);
     log.atomically(() => {
-      if (result.kind === "write")
+      if (result.kind === "write" && result.goal === goalOf(plan.instructions))
         applyPage(run, editor, id, { ...result, page: linker.link({ ...result.page, author }) });
       if (result.kind === "review") applyReview(run, editor, result);
+      if (result.kind === "note") applyVerdict(run, author, result);
+      if (result.kind === "lessons") applyLessons(run, author, result);
       const page = result.kind === "merge" && result.isSame ? { page: result.pages[0] } : {};
       log.append(COORDINATOR, { type: "task-applied", task: id, ...page }, () =>
         tasks.setState(id, { state: "applied", author, result }),
@@ -35,10 +38,10 @@ export function applyResults(run: Run, plan: Plan): void {
 }
 
 /** An outside agent may have worked on sources that have changed since, so the quotes are checked once more. */
-function applyPage(run: Run, editor: PageEditor, task: string, { page, suggestions }: Result<"write">): void {
+function applyPage(run: Run, editor: PageEditor, task: string, { page, suggestions, goal }: Result<"write">): void {
   const { store, draft } = run;
   const standing = withStandingClaims(page, draft);
-  if (standing) editor.adopt(standing, { task, isWorn: undefined }, "written by an agent");
+  if (standing) editor.adopt(standing, { task, goal, isWorn: undefined }, "written by an agent");
   store.tasks.reopen(reviewTaskId(task));
   for (const { page: target, claim } of suggestions) {
     const event = { type: "suggestion-made", page: target, suggestion: valueHash(claim) } as const;

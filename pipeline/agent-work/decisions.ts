@@ -3,6 +3,7 @@ import type { TopicBrief } from "../../agents/tasks.js";
 import { isReservedName, nameKey, toPageName } from "../../wiki/names.js";
 import { groupBy } from "../../wiki/ordering.js";
 import { citationsOf, type PagePointer } from "../../wiki/page.js";
+import { goalOf } from "../../wiki/task-table.js";
 import type { Run } from "../run.js";
 
 /** How many writers must want a page before it is added. A planner's word is enough by itself. */
@@ -14,8 +15,10 @@ const MIN_WRITERS_WANTING = 2;
  */
 export function withDecisions(run: Run, plan: Plan, maxPages = Number.POSITIVE_INFINITY): Plan {
   const results = Array.from(run.store.tasks.results(), ({ result }) => result);
-  if (results.length === 0) return plan;
-  const plans = results.filter((result) => result.kind === "plan");
+  if (results.length === 0 || plan.limits.maxTopics === 0) return plan;
+  const plans = results
+    .filter((result) => result.kind === "plan")
+    .filter(({ goal }) => goal === goalOf(plan.instructions));
   const dropped = new Set(plans.flatMap(({ drop }) => drop));
   const titles = new Map(plans.flatMap(({ rename }) => rename.map(({ page, title }) => [page, title])));
   const wishes = groupBy(
@@ -52,7 +55,10 @@ function addedBriefs(
   const unused = limits.maxTopics + limits.maxAreas - topics.length - areas.length;
   const room = Math.min(places, unused + dropped.size + (limits.isCutForSpace ? 0 : Math.ceil(limits.maxTopics / 4)));
   const taken = new Set(
-    [...topics.flatMap(({ name, names }) => [name, ...names]), ...areas.map(({ name }) => name)].map(nameKey),
+    [
+      ...topics.flatMap(({ name, names }) => [name, ...names]),
+      ...[...areas, ...plan.subjects, ...plan.sourcePages].map(({ name }) => name),
+    ].map(nameKey),
   );
   const briefs: TopicBrief[] = [];
   for (const { title, area } of additions) {
@@ -70,16 +76,19 @@ function addedBriefs(
 
 function writtenButUnplanned({ store, draft }: Run, plan: Plan, topics: TopicBrief[]): TopicBrief[] {
   const planned = new Set([...topics, ...plan.areas].map(({ name }) => name));
-  return [...store.pages.assignments.entries(draft.version)].flatMap(([name, { task, draft: hash, identity }]) => {
-    if (!task || !hash || planned.has(name)) return [];
-    const page = store.pages.content(hash);
-    const brief = plan.briefFor(
-      name,
-      page.title,
-      citationsOf(page).map(({ source }) => source),
-    );
-    return brief ? [{ ...brief, identity }] : [];
-  });
+  return [...store.pages.assignments.entries(draft.version)].flatMap(
+    ([name, { task, draft: hash, identity, goal }]) => {
+      if (!task || !hash || goal !== goalOf(plan.instructions) || identity.startsWith("source:") || planned.has(name))
+        return [];
+      const page = store.pages.content(hash);
+      const brief = plan.briefFor(
+        name,
+        page.title,
+        citationsOf(page).map(({ source }) => source),
+      );
+      return brief ? [{ ...brief, identity }] : [];
+    },
+  );
 }
 
 /** The page's name stays, so that no link breaks, and its old title becomes an alias. */

@@ -26,6 +26,9 @@ const TYPICAL: Record<TaskKind, { turns: number; submission: number }> = {
   write: { turns: 3, submission: 2500 },
   review: { turns: 1, submission: 600 },
   merge: { turns: 1, submission: 300 },
+  note: { turns: 2, submission: 400 },
+  lessons: { turns: 3, submission: 600 },
+  reflect: { turns: 2, submission: 600 },
   answer: { turns: 3, submission: 600 },
 };
 const PROMPTS_SAMPLED = 100;

@@ -1,14 +1,15 @@
 import type { Plan } from "../../agents/extractive/planner.js";
-import { type TaskResult, taskId } from "../../wiki/task-table.js";
+import { goalOf, type TaskResult, taskId } from "../../wiki/task-table.js";
 import { sourceChanges } from "../../wiki/version-diff.js";
 import { COORDINATOR, type Run } from "../run.js";
 
 /** Files that only move can make new areas. Where all the old ones had been explored, those hold nothing to pay a planner for. */
-export function excuseMovedAreas({ store, draft }: Run, { areas }: Plan): void {
+export function excuseMovedAreas({ store, draft }: Run, { areas, instructions }: Plan): void {
+  const goal = goalOf(instructions);
   const { pages, tasks } = store;
-  const isExplored = (identity: string): boolean => tasks.state(taskId("plan", identity))?.state === "applied";
+  const isExplored = (identity: string): boolean => tasks.state(taskId("plan", identity, goal))?.state === "applied";
   const formerAreas = [...pages.assignments.entries(draft.version - 1)].filter(
-    ([, { identity }]) => !/^(?:topic|wanted):/.test(identity),
+    ([, { identity }]) => !/^(?:topic|wanted|subject|source):/.test(identity),
   );
   if (formerAreas.length === 0 || !formerAreas.every(([, { identity }]) => isExplored(identity))) return;
   const { added, changed, moved } = sourceChanges(store, draft.version - 1, draft.version);
@@ -16,7 +17,7 @@ export function excuseMovedAreas({ store, draft }: Run, { areas }: Plan): void {
   store.log.atomically(() => {
     for (const { name, identity } of areas.filter((area) => !isExplored(area.identity))) {
       const result = { kind: "plan", area: name, add: [], rename: [], drop: [] } satisfies TaskResult;
-      tasks.setState(taskId("plan", identity), { state: "applied", author: COORDINATOR, result });
+      tasks.setState(taskId("plan", identity, goal), { state: "applied", author: COORDINATOR, result });
     }
   });
 }

@@ -6,7 +6,7 @@ import { Snapshot } from "../../wiki/snapshot.js";
 import type { Store } from "../../wiki/store.js";
 import type { TaskKind } from "../../wiki/task-table.js";
 import { COORDINATOR } from "../run.js";
-import type { OpenTask } from "./choose-tasks.js";
+import type { OpenTask } from "./open-task.js";
 import { leaseKeyOf, type SubmitOutcome, submit } from "./submit.js";
 
 export const OUTSIDE_AUTHOR = "outside-agent";

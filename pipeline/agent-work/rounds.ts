@@ -6,12 +6,15 @@ import { indexPages } from "../indexing.js";
 import type { Run } from "../run.js";
 import { write } from "../write.js";
 import { applyResults } from "./apply-results.js";
-import { type OpenTask, openTasks } from "./choose-tasks.js";
+import { openTasks } from "./choose-tasks.js";
 import type { Crew } from "./crew.js";
 import { withDecisions } from "./decisions.js";
+import type { OpenTask } from "./open-task.js";
 
 /** A round takes a slice of each kind of work in this order, so that any budget buys some of each. */
 const ROUND: [kind: TaskKind, tasks: number][] = [
+  ["note", 24],
+  ["lessons", 8],
   ["plan", 4],
   ["write", 24],
   ["review", 24],

@@ -89,7 +89,7 @@ function mergePages(survivor: Page, absorbed: Page, snapshot: Snapshot): Page {
   };
   const keyOf = (entry: Entry): string => {
     if (entry.kind === "claim") return claimKey(entry);
-    return entry.kind === "page" ? entry.page : entry.source;
+    return entry.kind === "page" ? entry.page : entry.kind === "note" ? entry.id : entry.source;
   };
   const present = new Set(entriesOf(survivor).map(keyOf));
   const isNew = (entry: Entry): boolean => !present.has(keyOf(entry));

@@ -9,11 +9,12 @@ import { dedup } from "./dedup.js";
 import type { DreamPass } from "./dream-pass.js";
 import { frontPages } from "./front-pages.js";
 import { linkRepair } from "./link-repair.js";
+import { notes } from "./notes.js";
 import { prune } from "./prune.js";
 import { suggestions } from "./suggestions.js";
 import { verify } from "./verify.js";
 
-const PASSES: DreamPass[] = [verify, suggestions, dedup, prune, linkRepair, frontPages];
+const PASSES: DreamPass[] = [verify, suggestions, dedup, notes, prune, linkRepair, frontPages];
 
 /** One pass can make work for an earlier one, as a commissioned page does for dedup. */
 const MAX_ROUNDS = 3;
@@ -37,7 +38,7 @@ async function runPass(pass: DreamPass, run: Run, plan: Plan, settings: Settings
   const news = [...log.entries(log.cursor(actor))];
   const touched = new Set(news.filter((entry) => entry.actor !== actor).flatMap(pagesTouchedBy));
   const isReplanned = news.some(({ type }) => type === "plan-made");
-  if (touched.size === 0 && !isReplanned) return;
+  if (touched.size === 0 && !isReplanned && !news.some(({ type }) => type === "task-applied")) return;
 
   const editor = new PageEditor(run, actor);
   await pass.run({ run, plan, settings, touched, isReplanned, editor });

@@ -1,16 +1,19 @@
 import { shortened } from "../../wiki/markdown-text.js";
+import { readNotes } from "../../wiki/notes/notebook.js";
 import { bestFirst, groupBy } from "../../wiki/ordering.js";
 import {
   EXTRACTIVE_AUTHOR,
   INDEX_PAGE,
   isTopArea,
   MEMORY_PAGE,
+  NOTES_PAGE,
   type Page,
   type PagePointer,
   type Section,
 } from "../../wiki/page.js";
 import { PHRASEBOOKS } from "../../wiki/phrasebook.js";
 import { renderPage } from "../../wiki/render-page.js";
+import { everyNote, lessonsIn, notesForMemory } from "../notes/digest.js";
 import { frontPageAllowance } from "../size-budget.js";
 import type { Dream, DreamPass } from "./dream-pass.js";
 
@@ -34,7 +37,7 @@ export const frontPages: DreamPass = {
     const words = PHRASEBOOKS[plan.language];
     const regions = regionsOf(dream);
     const topicCount = regions.reduce((sum, { topics }) => sum + topics.length, 0);
-    const description = words.wikiSummary(plan.sources, topicCount);
+    const description = words.wikiSummary(plan.sources, topicCount + plan.subjects.length);
     const bytes = frontPageAllowance(plan.textBytes, settings);
 
     const frontPage = (name: string, intro: string, sections: Section[]): Page => ({
@@ -47,16 +50,23 @@ export const frontPages: DreamPass = {
       language: plan.language,
       parent: undefined,
       lead: [],
-      sections,
+      sections: sections.filter(({ entries }) => entries.length > 0),
     });
+    const asked = plan.subjects.flatMap(({ name }) => dream.run.draft.page(name) ?? []).map(topicPointer);
+    const notes = readNotes(dream.run.store.wikiFolder);
+    const lessons = lessonsIn(notes);
+    const toNotes: PagePointer[] =
+      notes.length > 0 ? [{ kind: "page", page: NOTES_PAGE, label: words.notes, note: "" }] : [];
     const listing = (topics: number): Section[] => [
+      { heading: words.askedTopics, entries: asked },
       { heading: words.areas, entries: regions.map(areaPointer) },
       ...topicSections(regions, topics, words.mainTopics),
     ];
     const index = largestThatFits(
       Math.min(topicCount, MAX_INDEX_TOPICS),
       { lines: Number.POSITIVE_INFINITY, bytes },
-      (topics) => frontPage(INDEX_PAGE, description, listing(topics)),
+      (topics) =>
+        frontPage(INDEX_PAGE, description, [...listing(topics), { heading: words.goingFurther, entries: toNotes }]),
     );
     const further: PagePointer = { kind: "page", page: INDEX_PAGE, label: INDEX_PAGE, note: words.fullIndex };
     const favourites = favouritesOf(dream);
@@ -65,12 +75,19 @@ export const frontPages: DreamPass = {
       { ...MEMORY_LIMITS, bytes: Math.min(MEMORY_LIMITS.bytes, bytes) },
       (topics) =>
         frontPage(MEMORY_PAGE, `${description} ${words.agentAdvice}`, [
-          ...(favourites.length > 0 ? [{ heading: words.mostUsed, entries: favourites }] : []),
+          { heading: words.notes, entries: notesForMemory(lessons, words) },
+          { heading: words.mostUsed, entries: favourites },
           ...listing(topics),
-          { heading: words.goingFurther, entries: [further] },
+          { heading: words.goingFurther, entries: [further, ...toNotes] },
         ]),
     );
     for (const page of [index, memory]) editor.revise(page, "front page");
+    if (notes.length > 0)
+      editor.revise(
+        { ...frontPage(NOTES_PAGE, words.notesAdvice, everyNote(notes, lessons, words)), title: words.notes },
+        "notes listed",
+      );
+    else if (dream.run.draft.page(NOTES_PAGE)) editor.remove(NOTES_PAGE);
   },
 };
 

@@ -97,7 +97,7 @@ function repointDeadLinks(dream: Dream): void {
 function connectOrphans(dream: Dream): void {
   const pages = contentPages(dream);
   const topAreas = pages.filter(isTopArea).map(({ name }) => name);
-  const orphans = unreachablePages(pages, topAreas);
+  const orphans = unreachablePages(pages, [...topAreas, ...dream.plan.subjects.map(({ name }) => name)]);
   for (const [name, adopted] of groupBy(orphans, ({ parent }) => parent?.page ?? topAreas[0])) {
     const area = name === undefined ? undefined : dream.run.draft.page(name);
     if (!area) continue;
@@ -106,7 +106,10 @@ function connectOrphans(dream: Dream): void {
       adopted
         .filter((page) => page.type === type && !area.links.includes(page.name))
         .map((page) => ({ kind: "page", page: page.name, label: page.title, note: "" }));
-    const revised = addEntries(addEntries(area, words.areas, pointers("area")), words.topics, pointers("topic"));
+    const revised = addEntries(addEntries(area, words.areas, pointers("area")), words.topics, [
+      ...pointers("topic"),
+      ...pointers("source"),
+    ]);
     dream.editor.revise(revised, `orphans connected: ${adopted.length}`);
   }
 }

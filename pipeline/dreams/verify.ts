@@ -29,7 +29,7 @@ export const verify: DreamPass = {
     for (const page of [...mostAtRisk([...affected], dream), ...others]) {
       const standing = retractUnsupported(page, draft);
       const retracted = claimsOf(page).length - claimsOf(standing).length;
-      if (page.type === "topic" && claimsOf(standing).length === 0) editor.remove(page.name);
+      if (page.type === "topic" && retracted > 0 && claimsOf(standing).length === 0) editor.remove(page.name);
       else editor.revise(standing, `claims retracted: ${retracted}`);
     }
   },

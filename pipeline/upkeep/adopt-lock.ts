@@ -1,4 +1,5 @@
 import { readLockFile } from "../../wiki/lock-file.js";
+import { FOCUS } from "../../wiki/page-table.js";
 import type { Store } from "../../wiki/store.js";
 import { toStoredPage } from "../page-editor.js";
 import { COORDINATOR } from "../run.js";
@@ -21,6 +22,7 @@ export function adoptLockFile(store: Store): number {
     store.setFact("fileCounts", {});
     for (const line of lines) {
       if ("fileCounts" in line) store.setFact("fileCounts", line.fileCounts);
+      else if ("focus" in line) pages.focus.set(FOCUS, INHERITED, line.focus);
       else if ("task" in line) tasks.setState(line.task, line.outcome);
       else if ("suggestedFor" in line) pages.addSuggestion(line.suggestedFor, line.claim);
       else {

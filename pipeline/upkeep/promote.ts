@@ -1,3 +1,4 @@
+import { writeSettings } from "../../wiki/settings.js";
 import type { Store } from "../../wiki/store.js";
 import type { VersionRecord } from "../../wiki/version-table.js";
 import { indexPages } from "../indexing.js";
@@ -15,18 +16,19 @@ export interface PromoteReport {
 
 /** Makes a version live, pages and search together. One that is not the newest is published again, so history only grows. */
 export function promote(options: { wiki: string; version: number }): Promise<PromoteReport> {
-  return onBuiltWiki(options, (run) => {
+  return onBuiltWiki(options, (run, settings) => {
     const { versions } = run.store;
     const wanted = versions.get(options.version);
     const isNewest = wanted.version === run.draft.version - 1;
+    writeSettings(run.store.wikiFolder, { ...settings, instructions: wanted.instructions || undefined });
     if (isNewest && !wanted.isPromoted) versions.promote(COORDINATOR, wanted);
-    if (!isNewest) restore(run, wanted);
+    if (!isNewest) publishAgain(run, wanted);
     const version = isNewest ? wanted.version : run.draft.version;
     return { version, restores: isNewest ? null : wanted.version, editedFiles: writeFolder(run.store) };
   });
 }
 
-function restore(run: Run, model: VersionRecord): void {
+export function publishAgain(run: Run, model: VersionRecord): void {
   const { store } = run;
   const { version } = run.draft;
   indexPages(run, store.pages.hashes.entries(model.version));
@@ -38,7 +40,13 @@ function restore(run: Run, model: VersionRecord): void {
       for (const id of table.copy(model.version, version)) store.sources.forgetReading(id);
     for (const table of store.versionedTables()) table.copy(model.version, version);
     const publishedAt = new Date().toISOString();
-    store.versions.publish(COORDINATOR, { ...model, version, publishedAt, isPromoted: true, restores: model.version });
+    store.versions.publish(COORDINATOR, {
+      ...model,
+      version,
+      publishedAt,
+      isPromoted: !run.awaitsReview,
+      restores: model.version,
+    });
   });
 }
 

@@ -1,5 +1,7 @@
 import { DreamwikiError } from "../../wiki/errors.js";
+import { eraseFromNotes } from "../../wiki/notes/notebook.js";
 import { entriesOf, type Page } from "../../wiki/page.js";
+import { FOCUS } from "../../wiki/page-table.js";
 import { type Settings, writeSettings } from "../../wiki/settings.js";
 import { Snapshot } from "../../wiki/snapshot.js";
 import { isAtOrUnder } from "../../wiki/source-table.js";
@@ -33,6 +35,7 @@ export function purge(options: { wiki: string; path: string }): Promise<PurgeRep
       writeSettings(wikiFolder, withPurged(settings, target, sources));
       // The files must be as the store has them, or they would look edited once it has changed.
       writeFolder(run.store);
+      eraseFromNotes(wikiFolder, (source) => sources.has(source));
       erase(run, sources);
       indexPages(run, run.store.pages.hashes.everyEntry());
       const editedFiles = writeFolder(run.store);
@@ -67,6 +70,8 @@ function erase({ store, draft }: Run, sources: Set<string>): void {
       store.sources.hashes.rewrite(id, versions, () => undefined);
       store.sources.forgetReading(id);
     }
+    // Lenses hold words of the corpus, and are learnt again.
+    store.pages.focus.rewrite(FOCUS, versions, () => undefined);
     store.pages.removeSuggestions((claim) => restsOn(claim, isPurged));
     // A prompt or a conversation that holds a source's text also names it.
     const names = [...sources].map((id) => JSON.stringify(id).slice(1, -1));

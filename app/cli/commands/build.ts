@@ -19,7 +19,7 @@ export function addBuildCommands(program: Command): void {
     "a folder, or several roots as NAME=PATH",
   );
   addRunFlags(addChoiceFlags(build)).action(async (roots: string[], options: Options) => {
-    const choices = { ...choicesFrom(options), corpus: corpusFrom(roots, build) };
+    const choices = { ...(await choicesFrom(options)), corpus: corpusFrom(roots, build) };
     const [pipeline, { runAndReport }] = await loadPipeline();
     await runAndReport(options, build, (run) =>
       (options.dryRun ? pipeline.estimateBuild : pipeline.build)({ ...run, ...choices }),
@@ -32,7 +32,7 @@ export function addBuildCommands(program: Command): void {
     repeatable,
   );
   addRunFlags(addChoiceFlags(refresh)).action(async (options: Options & { corpus?: string[] }) => {
-    const choices = { ...choicesFrom(options), corpus: options.corpus && corpusFrom(options.corpus, refresh) };
+    const choices = { ...(await choicesFrom(options)), corpus: options.corpus && corpusFrom(options.corpus, refresh) };
     const [pipeline, { runAndReport }] = await loadPipeline();
     await runAndReport(options, refresh, (run) =>
       (options.dryRun ? pipeline.estimateRefresh : pipeline.refresh)({ ...run, ...choices }),
@@ -50,6 +50,9 @@ function addChoiceFlags(command: Command): Command {
     .option("--title <text>", "the wiki's title (default: the corpus folder's name)")
     .option("--include <glob>", "read only matching files; repeatable", repeatable)
     .option("--exclude <glob>", "leave out matching files and folders; repeatable", repeatable)
+    .option("--instructions <text>", "what the wiki is for, or a file that says so")
+    .option("--source-pages", "give each document a page that quotes what the instructions ask for")
+    .option("--no-source-pages", "stop doing so")
     .option("--max-pages <n>", "the most pages to write (default: by the corpus's size)", wholeNumber(4))
     .option("--max-size <percent>", "the wiki's greatest size against the corpus's text (default: 25%)", percentage)
     .option(
@@ -66,8 +69,9 @@ function addChoiceFlags(command: Command): Command {
     .option("--allow-removals", "go on although a root has vanished or lost most of its files");
 }
 
-function choicesFrom(options: Options): BuildChoices {
-  const { title, include, exclude, maxPages, keepVersions, readSecrets, allowRemovals } = options;
+async function choicesFrom(options: Options): Promise<BuildChoices> {
+  const { textOrFile } = await import("../../read-input.js");
+  const { sourcePages, title, include, exclude, maxPages, keepVersions, readSecrets, allowRemovals } = options;
   return {
     title,
     include,
@@ -76,6 +80,8 @@ function choicesFrom(options: Options): BuildChoices {
     keepVersions,
     readSecrets,
     allowRemovals,
+    sourcePages,
+    instructions: options.instructions && textOrFile(options.instructions),
     maxSizePercent: options.maxSize,
     adapters: options.adapter,
     sourceUrls: Object.fromEntries(

@@ -5,7 +5,7 @@ import { printError } from "../terminal.js";
 
 export function addMcpCommand(program: Command): void {
   addCommand(program, "mcp", "serve the wiki to an MCP client on standard input and output")
-    .option("--allow-write", "also offer the tools with which an outside agent takes and submits tasks")
+    .option("--allow-write", "also offer the tools with which an agent records notes, and takes and submits tasks")
     .action(async (options: CommonOptions & { allowWrite?: true }) => {
       // Loaded here so that the other commands start quickly.
       const { startStdioServer } = await import("../../mcp/stdio.js");

@@ -10,7 +10,16 @@ export function addTaskCommand(program: Command): void {
   const task = program.command("task").description("take and finish tasks as an outside agent, after --agent external");
 
   addCommand(task, "next", "lease the next task, and print all that it takes to do it")
-    .addOption(new Option("--kind <kind>", "only a task of this kind").choices(["plan", "write", "review", "merge"]))
+    .addOption(
+      new Option("--kind <kind>", "only a task of this kind").choices([
+        "plan",
+        "write",
+        "review",
+        "merge",
+        "note",
+        "lessons",
+      ]),
+    )
     .action(async ({ wiki, json, kind }: CommonOptions & { kind?: TaskKind }) => {
       const { describeTask, NO_TASK_LEFT, takeNextTask, withStore } = await loadTaskCode();
       const assigned = await withStore(wiki, (store) => takeNextTask(store, kind));

@@ -1,0 +1,61 @@
+import type { Lens } from "../../wiki/focus.js";
+import { NOT, type Statement } from "./statements.js";
+
+/** From this score up a statement is taken to be about its subject. One that only names it scores a little less. */
+export const MATCHING_SCORE = 0.9;
+
+/** How far apart the words of a name may stand and still make it, for each word. */
+const REACH = 3;
+const COMPANY_COUNTED = 10;
+const NAMING_WEIGHT = 0.7;
+/** A statement of this many terms needs twice the company of a very short one. */
+const LONG_STATEMENT = 60;
+const NEIGHBOUR_SHARE = 0.4;
+
+/** How well terms spell one of the names: 1 for all its words close together, less when they are scattered or some are missing. */
+export function naming(terms: string[], { names }: Pick<Lens, "names">, isHeading = false): number {
+  let best = 0;
+  for (const { words, isNegated } of names) {
+    // "Non-toxic" does not speak of what is toxic.
+    const isOpposite = (position: number, [own]: string[]): boolean =>
+      !isNegated &&
+      (terms[position - 1] === "non" || (terms[position] !== own && terms[position]?.startsWith("non") === true));
+    const present = words
+      .map((forms) =>
+        terms.flatMap((term, position) => (forms.includes(term) && !isOpposite(position, forms) ? [position] : [])),
+      )
+      .filter(({ length }) => length > 0);
+    const isNear = (anchor: number, places: number[]): boolean =>
+      places.some((place) => Math.abs(place - anchor) <= REACH * (words.length - 1));
+    const isClose = present[0]?.some((anchor) => present.every((places) => isNear(anchor, places)));
+    const lacksDenial = isNegated && !isHeading && !terms.includes(NOT);
+    best = Math.max(best, (present.length / words.length) ** 2 * (isClose ? 1 : 0.6) * (lacksDenial ? 0.5 : 1));
+  }
+  return best;
+}
+
+/** A heading speaks for the statements right under it more than for those a page further on. */
+export function headingNaming({ headingTerms, depth }: Statement, lens: Pick<Lens, "names">): number {
+  return naming(headingTerms, lens, true) / (1 + depth / 4);
+}
+
+export function featuresOf({ terms }: Pick<Statement, "terms">): Set<string> {
+  return new Set([...terms, ...terms.slice(1).map((term, position) => `${terms[position]} ${term}`)]);
+}
+
+/** A statement shares in the score of its neighbours within a paragraph, since a passage seldom names its subject twice. */
+export function scoresOf(statements: Statement[], lens: Lens): number[] {
+  const weights = new Map(lens.company);
+  const own = statements.map((statement) => {
+    const held = [...featuresOf(statement)].flatMap((feature) => weights.get(feature) ?? []).sort((a, b) => b - a);
+    const company = held.slice(0, COMPANY_COUNTED).reduce((sum, weight) => sum + weight, 0);
+    const named = naming(statement.terms, lens) + headingNaming(statement, lens);
+    return NAMING_WEIGHT * named + company / (1 + statement.terms.length / LONG_STATEMENT);
+  });
+  return own.map((score, position) => {
+    const beside = [position - 1, position + 1].map((it) =>
+      statements[it]?.paragraph === statements[position]?.paragraph ? (own[it] ?? 0) : 0,
+    );
+    return score + NEIGHBOUR_SHARE * Math.max(0, Math.max(...beside) - score);
+  });
+}

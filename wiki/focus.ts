@@ -1,0 +1,35 @@
+import { z } from "zod";
+
+const lensSchema = z.object({
+  label: z.string(),
+  /** The ways to name the subject. */
+  names: z.array(
+    z.object({
+      /** For each word, the terms that may stand for it. */
+      words: z.array(z.array(z.string())),
+      /** It had a prefix such as "anti-". An anti-smoking rule is written as "must not smoke". */
+      isNegated: z.boolean(),
+    }),
+  ),
+  /** The terms, and pairs of terms, that keep company with it, and how much each says. */
+  company: z.array(z.tuple([z.string(), z.number()])),
+});
+
+/** What one subject of the instructions looks like in one corpus. */
+export type Lens = z.infer<typeof lensSchema>;
+
+export const focusSchema = z.object({ instructions: z.string(), textBytes: z.number(), lenses: z.array(lensSchema) });
+
+/** The lenses for some instructions, learnt from a corpus of that size. It is kept from version to version, so that pages stay put. */
+export type Focus = z.infer<typeof focusSchema>;
+
+/** A statement of a document that bears on a subject. It holds none of the text. */
+export interface Finding {
+  /** Positions among the lenses, and among the document's statements. */
+  subject: number;
+  statement: number;
+  score: number;
+  bytes: number;
+  /** Whether it can be read away from its document. */
+  standsAlone: boolean;
+}

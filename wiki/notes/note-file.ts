@@ -1,0 +1,83 @@
+import { codeSpan, escapeLineStart, escapeText, wikiLink } from "../markdown-text.js";
+import type { Citation } from "../page.js";
+import { PHRASEBOOKS } from "../phrasebook.js";
+import { MAX_NOTE_LENGTH, type Note, noteRecordSchema } from "./note.js";
+
+const FRONT_MATTER = /^---\n[\s\S]*?\n---\n/;
+
+/** The file of a note: its record in the front matter, and the same again for people. */
+export function renderNote(note: Note): string {
+  // With these escaped, nothing in the record can read as a link, a tag or an import.
+  const record = JSON.stringify(noteRecordSchema.parse(note)).replace(
+    /[<`@\u007f-\u009f\u2028\u2029]|\[(?=[[^])/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  const withdrawn = note.withdrawnBy === undefined ? [] : [`withdrawnBy: ${note.withdrawnBy}`];
+  return `${["---", "type: note", `status: ${statusOf(note)}`, ...withdrawn, `record: ${record}`, "---", noteBody(note)].join("\n")}\n`;
+}
+
+/** A file that a person wrote or changed is a note too: its text is its body, and it counts as unverified. */
+export function parseNote(id: string, written: string): Note {
+  const file = written.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  const recorded = recordIn(file);
+  const note = recorded && { id, ...recorded, withdrawnBy: /^withdrawnBy: (\S+)$/m.exec(file)?.[1] };
+  if (note && renderNote(note) === file) return note;
+  const text = file
+    .replace(FRONT_MATTER, "")
+    .replace(/^\*\*[\w ]+ note\b.*?\*\* /, "")
+    .trim()
+    .slice(0, MAX_NOTE_LENGTH);
+  return { notedAt: "", evidence: [], ...recorded, id, text, check: undefined, isEdited: true };
+}
+
+export function statusOf({
+  withdrawnBy,
+  retracts,
+  check,
+}: Note): "unverified" | "confirmed" | "corrected" | "withdrawn" | "retraction" {
+  if (withdrawnBy !== undefined) return "withdrawn";
+  if (retracts !== undefined) return "retraction";
+  return check?.verdict === "confirmed" || check?.verdict === "corrected" ? check.verdict : "unverified";
+}
+
+export function noteBody(note: Note): string {
+  const { text, evidence, replaces, retracts, withdrawnBy, check } = note;
+  const [status, noted] = [statusOf(note), escapeText(text)];
+  const citations = check?.claim?.evidence ?? [];
+  const finding = `${check?.claim?.text}${citations.map((_, position) => `[^${position + 1}]`).join("")}`;
+  const by = escapeText(check?.by ?? "");
+  const opening = {
+    unverified: [
+      `**Unverified note.** ${noted}`,
+      check?.verdict === "unsupported" && `${by} found nothing that bears it out.`,
+    ],
+    confirmed: [`**Verified note, by ${by}.** ${finding}`, note.drawnBy === undefined && `As noted: ${noted}`],
+    corrected: [`**Corrected note, by ${by}.** ${finding}`, `The record contradicts what was noted: ${noted}`],
+    withdrawn: [`**Withdrawn note: see ${wikiLink(withdrawnBy ?? "", "")}.** It said: ${noted}`],
+    retraction: [`**This note retracts ${wikiLink(retracts ?? "", "")}.** ${noted}`.trim()],
+  }[status];
+  const nearest = status === "unverified" ? check?.nearest : undefined;
+  return [
+    ...opening,
+    replaces !== undefined && `It replaces ${wikiLink(replaces, "")}.`,
+    evidence.length > 0 && `Its author pointed to: ${evidence.map(codeSpan).join(", ")}`,
+    nearest &&
+      `Nearest evidence, which may or may not agree, at ${placeOf(nearest)}:\n> ${escapeLineStart(escapeText(nearest.quote))}`,
+    status !== "withdrawn" &&
+      citations.map((citation, position) => `[^${position + 1}]: ${placeOf(citation)}`).join("\n"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function placeOf({ source, startLine, endLine }: Citation): string {
+  return `${codeSpan(source)} ${PHRASEBOOKS.en.lines(startLine, endLine)}`;
+}
+
+function recordIn(file: string): Omit<Note, "id"> | undefined {
+  try {
+    return noteRecordSchema.parse(JSON.parse(/^record: (.*)$/m.exec(file)?.[1] ?? ""));
+  } catch {
+    return undefined;
+  }
+}

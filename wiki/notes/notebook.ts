@@ -1,0 +1,99 @@
+import { randomBytes } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { DreamwikiError } from "../errors.js";
+import { NOTES_FOLDER, replaceFile } from "../layout.js";
+import { compareText } from "../ordering.js";
+import { MAX_EVIDENCE, MAX_NOTE_LENGTH, type Note, stands } from "./note.js";
+import { parseNote, renderNote } from "./note-file.js";
+
+const NOTE_FILE = /^[\p{L}\p{M}\p{N}-]{1,200}\.md$/u;
+
+export interface NoteRequest {
+  /** May be empty in a retraction. */
+  text: string;
+  evidence?: string[];
+  /** The id of a note that this one takes the place of, or that it withdraws. */
+  replaces?: string;
+  retracts?: string;
+}
+
+/** Oldest first. The files are the record, so notes need no store, and travel with a clone. */
+export function readNotes(wikiFolder: string): Note[] {
+  const folder = path.join(wikiFolder, NOTES_FOLDER);
+  const entries = fs.existsSync(folder) ? fs.readdirSync(folder, { withFileTypes: true }) : [];
+  const notes = entries
+    .filter((entry) => entry.isFile() && NOTE_FILE.test(entry.name))
+    .map(({ name }) => parseNote(name.slice(0, -".md".length), fs.readFileSync(path.join(folder, name), "utf8")))
+    .sort((a, b) => compareText(a.notedAt, b.notedAt) || compareText(a.id, b.id));
+  const successors = new Map(notes.map(({ id, replaces, retracts }) => [replaces ?? retracts, id]));
+  return notes.map((note) => ({ ...note, withdrawnBy: successors.get(note.id) }));
+}
+
+/** Each note is a new file with a name of its own, so any number of writers need no lock. */
+export function addNote(wikiFolder: string, request: NoteRequest): Note {
+  const { evidence = [], replaces, retracts } = request;
+  const text = request.text.toWellFormed().trim();
+  assertFit({ ...request, text });
+  const earlier = earlierNote(wikiFolder, replaces ?? retracts);
+  const notedAt = new Date().toISOString();
+  const note: Note = {
+    id: noteId(notedAt, randomBytes(5).toString("hex")),
+    notedAt,
+    text,
+    evidence,
+    replaces,
+    retracts,
+  };
+  saveNote(wikiFolder, note);
+  if (earlier) saveNote(wikiFolder, { ...earlier, withdrawnBy: note.id });
+  return note;
+}
+
+export function noteId(notedAt: string, unique: string): string {
+  return `note-${notedAt.slice(0, 10).replaceAll("-", "")}-${unique}`;
+}
+
+/** Does nothing to a file that a person has edited, or that is as it should be. */
+export function saveNote(wikiFolder: string, note: Note): void {
+  if (!note.isEdited) replaceFile(wikiFolder, fileOf(note), renderNote(note));
+}
+
+/** Takes a purged source's quotes out of the notes. A note that a model drew from it goes whole. */
+export function eraseFromNotes(wikiFolder: string, isPurged: (source: string) => boolean): void {
+  for (const note of readNotes(wikiFolder)) {
+    const { claim, nearest } = note.check ?? {};
+    if (![...(claim?.evidence ?? []), ...(nearest ? [nearest] : [])].some(({ source }) => isPurged(source))) continue;
+    if (note.drawnBy === undefined) saveNote(wikiFolder, { ...note, check: undefined });
+    else fs.rmSync(path.join(wikiFolder, fileOf(note)));
+  }
+}
+
+function fileOf({ id }: Note): string {
+  return `${NOTES_FOLDER}/${id}.md`;
+}
+
+function assertFit({ text, evidence = [], replaces, retracts }: NoteRequest): void {
+  if (replaces !== undefined && retracts !== undefined)
+    throw new DreamwikiError("a note can replace another or retract it, but not both");
+  if (text === "" && retracts === undefined) throw new DreamwikiError("the note is empty");
+  if (text.length > MAX_NOTE_LENGTH) {
+    throw new DreamwikiError(
+      `the note has ${text.length} characters and the limit is ${MAX_NOTE_LENGTH}; keep one lesson to a note`,
+    );
+  }
+  if (evidence.length > MAX_EVIDENCE.items || evidence.some(({ length }) => length > MAX_EVIDENCE.length)) {
+    throw new DreamwikiError(
+      `a note can have ${MAX_EVIDENCE.items} pieces of evidence, each of up to ${MAX_EVIDENCE.length} characters`,
+    );
+  }
+}
+
+function earlierNote(wikiFolder: string, id: string | undefined): Note | undefined {
+  if (id === undefined) return undefined;
+  const note = readNotes(wikiFolder).find((it) => it.id === id);
+  if (!note) throw new DreamwikiError(`there is no note "${id.slice(0, 80)}"; search shows each note's id`);
+  if (!stands(note))
+    throw new DreamwikiError(`${id} no longer stands${note.withdrawnBy ? `; see ${note.withdrawnBy}` : ""}`);
+  return note;
+}
