@@ -36,7 +36,7 @@ function render(table: string, delimiter: string): string {
     return null;
   };
   parse(table, { ...LENIENT, delimiter, on_record: addRow });
-  return lines.join("");
+  return table.endsWith("\n") ? lines.join("") : lines.join("").slice(0, -1);
 }
 
 /** The delimiter that gives the most rows the same number of columns. */

@@ -42,7 +42,7 @@ export class Allowance {
     return this.refusal();
   }
 
-  private refusal(): UnreadableFile {
+  refusal(): UnreadableFile {
     return new UnreadableFile(`unpacks to more than ${this.limitMb} MB: raise limits.expandedMb in dreamwiki.json`);
   }
 }

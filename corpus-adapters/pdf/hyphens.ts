@@ -2,6 +2,7 @@ import { isUnspacedJoin, type Line } from "./lines.js";
 
 const WORD = /\p{L}+(?:-\p{L}+)*/gu;
 const BROKEN_START = /(\p{L}{1,40})[-‐]$/u;
+const HYPHENATED_PREFIX = /^(?:non|self|well|cross|quasi|third|half)$/;
 /** "Pre- and post-war" leaves a hyphen hanging on purpose. */
 const CONJUNCTION = /^(?:and|or|to|und|oder)\b/;
 
@@ -36,7 +37,8 @@ export class LineJoiner {
     if (this.words.has(`${start}-${lower}`) || end === "") return before;
     if (this.words.has(start + lower)) return before.slice(0, -1);
     if (CONJUNCTION.test(after)) return `${before} `;
-    const isCompound = end !== lower || (this.words.has(start) && this.words.has(lower));
+    const isCompound =
+      end !== lower || HYPHENATED_PREFIX.test(start) || (this.words.has(start) && this.words.has(lower));
     const isFragment =
       !this.words.has(start) && /^(?:[ts]ions?|ments?|ings?|ly|ity|ties|ness|ous|ed|[ae]nces?|tures?)$/.test(lower);
     return isFragment || (this.breaksWords && !isCompound) ? before.slice(0, -1) : before;

@@ -1,92 +1,119 @@
 import fc from "fast-check";
+import { unzipSync } from "fflate";
 import { describe, expect, it } from "vitest";
-import { type Capture, UnreadableFile } from "../../corpus-adapters/adapter.js";
-import { ADAPTERS, adapterFor } from "../../corpus-adapters/registry.js";
+import { DOCUMENT_ADAPTERS } from "../../corpus-adapters/registry.js";
+import { splitPassages } from "../../search/split-passages.js";
+import { expectConsistent, type Outcome, quotes, readAll } from "./reading.js";
+import { SAMPLES } from "./samples/formats.js";
+import { zip } from "./samples/office.js";
 
-const FRAGMENTS = [
-  ..."/* */ // //! # -- ; % ! ``` --- === ::: > - 1. | :: <p> </p> <pre> <h1> </h1> <td> <li> <!-- --> { }".split(" "),
-  ...[
-    "\n",
-    "\n",
-    "\n\n",
-    "\r\n",
-    "  ",
-    "\t",
-    '"""',
-    ".. note:: ",
-    "@Tag",
-    "#[a]",
-    "[a](b.md)",
-    "é",
-    "潮汐表每日更新。",
-  ],
-  ...["\nclass Tide {", "\ndef tide():\n", "\nint tide(void)", "\npub fn tide", "\nimport a.b", "TIDE TABLES"],
-  ...["The tide turns twice a day.", "\nThe tide turns twice a day.\n"],
-];
-const documents = fc
-  .array(fc.constantFrom(...FRAGMENTS), { maxLength: 60, size: "max" })
-  .map((parts) => parts.join(""));
-const truncated = fc.tuple(documents, fc.nat(600)).map(([text, length]) => Buffer.from(text).subarray(0, length));
-const inputs = fc.oneof(truncated, truncated, fc.uint8Array());
+const SENTENCES = ["The tide turns twice a day.", "The café ferry leaves on the hour.", "Gulls follow it to the pier."];
 
-function expectConsistent({ text, headings, paragraphs, symbols, links }: Capture): void {
-  expect(text.isWellFormed() && !text.includes("\r")).toBe(true);
-  const lineCount = text.split("\n").length;
-  const ascending = (lines: number[]): void => {
-    expect([1, ...lines, lineCount]).toEqual([1, ...lines, lineCount].sort((a, b) => a - b));
-  };
-  ascending(paragraphs.flatMap(({ startLine, endLine }) => [startLine, endLine]));
-  ascending(headings.map(({ line }) => line));
-  ascending(symbols.map(({ line }) => line));
-  for (const [index, { startLine, endLine }] of paragraphs.entries()) {
-    expect(startLine).toBeGreaterThan(paragraphs[index - 1]?.endLine ?? 0);
-    expect(headings.filter(({ line }) => line >= startLine && line <= endLine)).toEqual([]);
+const textOf = (outcomes: Outcome[]): string => outcomes.map(({ capture }) => capture?.text).join("\n");
+
+/** What holds for whatever is read, however damaged. `readAll` itself fails on any error but a refusal. */
+function expectSound(outcomes: Outcome[]): void {
+  expect(outcomes.length).toBeGreaterThan(0);
+  expect(new Set(outcomes.map(({ record }) => record)).size).toBe(outcomes.length);
+  for (const { capture, reason } of outcomes) {
+    if (!capture) {
+      expect(reason).toMatch(/\w/);
+      continue;
+    }
+    expectConsistent(capture);
+    const lineCount = capture.text.split("\n").length;
+    for (const { startLine, endLine } of splitPassages(capture)) {
+      expect(startLine >= 1 && startLine <= endLine && endLine <= lineCount).toBe(true);
+    }
   }
-  expect(new Set(links.map(({ target }) => target)).size).toBe(links.length);
 }
 
-describe.each(ADAPTERS)("the $name adapter", (adapter) => {
-  it("is chosen for each of its endings, in any case", () => {
-    for (const ending of adapter.extensions) {
-      expect(adapterFor(`a.b${ending.toUpperCase()}`, new Uint8Array()).name).toBe(adapter.name);
-    }
+/** Cuts a stretch out of some bytes, or their whole end, and puts noise in its place. */
+const damages = fc
+  .tuple(fc.nat(1000), fc.constantFrom(0, 1, 20, 1e9), fc.uint8Array({ maxLength: 4 }))
+  .map(([perMille, length, noise]) => (bytes: Uint8Array): Buffer => {
+    const at = Math.floor((bytes.length * perMille) / 1000);
+    return Buffer.concat([bytes.subarray(0, at), noise, bytes.subarray(at + length)]);
   });
 
-  it("captures an empty file", async () => {
-    expect(await adapter.capture(new Uint8Array())).toMatchObject({ text: "", title: undefined, paragraphs: [] });
+describe.each(SAMPLES)("$fileName", ({ fileName, write, isProse, isSelfEvident }) => {
+  const bytes = Buffer.from(write(SENTENCES));
+
+  it("gives its text whole and in order, the same every time", async () => {
+    const outcomes = await readAll(fileName, bytes);
+    expectSound(outcomes);
+    expect(textOf(outcomes)).toMatch(new RegExp(SENTENCES.join(".*"), "s"));
+    expect(JSON.stringify(await readAll(fileName.toUpperCase(), bytes))).toBe(JSON.stringify(outcomes));
   });
 
-  it("refuses binary content", async () => {
-    await expect(async () => adapter.capture(Uint8Array.of(1, 0, 0, 0, 2, 0, 0, 200))).rejects.toThrow(UnreadableFile);
-  });
-
-  it.skipIf(adapter.name === "html")("keeps the file's own lines", async () => {
-    expect((await adapter.capture(Buffer.from("\ufeffone\r\n\r  two\n"))).text).toBe("one\n\n  two\n");
-  });
-
-  it("gives a consistent capture of any input that it accepts", async () => {
-    const property = fc.asyncProperty(inputs, async (bytes) => {
-      try {
-        expectConsistent(await adapter.capture(bytes));
-      } catch (error) {
-        if (!(error instanceof UnreadableFile)) throw error;
-      }
+  if (isProse)
+    it("offers its sentences for quoting", async () => {
+      const quoted = (await readAll(fileName, bytes)).flatMap(({ capture }) => (capture ? quotes(capture) : []));
+      expect(quoted.map((quote) => quote.replace(/^item: /, ""))).toEqual(SENTENCES);
     });
-    await fc.assert(property, { seed: 1, numRuns: 200 });
+
+  if (isSelfEvident)
+    it("is read the same without its ending, or with a wrong one", async () => {
+      const expected = textOf(await readAll(fileName, bytes));
+      for (const name of ["download", "report.doc"]) expect(textOf(await readAll(name, bytes))).toBe(expected);
+    });
+
+  it("is read the same inside an archive", async () => {
+    expect(textOf(await readAll("all.zip", zip({ [fileName]: bytes })))).toBe(textOf(await readAll(fileName, bytes)));
   });
+
+  it("is read or refused when empty, cut short or damaged", async () => {
+    expectSound(await readAll(fileName, ""));
+    const property = fc.asyncProperty(damages, async (damage) => expectSound(await readAll(fileName, damage(bytes))));
+    await fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
+  if (bytes.toString("latin1", 0, 2) === "PK")
+    it("is read or refused when a part is damaged before packing", async () => {
+      const parts = Object.entries(unzipSync(bytes));
+      const property = fc.asyncProperty(fc.constantFrom(...parts), damages, async ([path, content], damage) =>
+        expectSound(await readAll(fileName, zip({ ...Object.fromEntries(parts), [path]: damage(content) }))),
+      );
+      await fc.assert(property, { seed: 1, numRuns: 40 });
+    });
 });
 
-it.each([
-  ["guide.rst.txt", "", "rst"],
-  ["app.min.js", "", "data"],
-  ["src/Makefile", "", "hash-comments"],
-  ["Dockerfile.dev", "", "hash-comments"],
-  ["Dockerfile.md", "", "markdown"],
-  ["CMakeLists.txt", "", "hash-comments"],
-  ["deploy", "#!/usr/bin/env python3\n", "python"],
-  ["deploy", "#!/bin/bash\n", "shell"],
-  ["README", "Hello", "plain-text"],
-  ["notes.unheard-of", "Hello", "plain-text"],
-])("reads %s starting with %j as %s", (fileName, content, name) => {
-  expect(adapterFor(fileName, Buffer.from(content)).name).toBe(name);
+it("has a sample for every adapter", async () => {
+  const outcomes = await Promise.all(SAMPLES.map(({ fileName, write }) => readAll(fileName, write(SENTENCES))));
+  expect(outcomes.map(([first]) => first?.adapter)).toEqual(expect.arrayContaining(Object.keys(DOCUMENT_ADAPTERS)));
+});
+
+it("reads any JSON value as records, a conversation or a notebook", async () => {
+  const keys = fc.constantFrom(
+    ..."id title text role content message messages type cells cell_type source outputs data tool_calls function name toString".split(
+      " ",
+    ),
+  );
+  const words = fc.constantFrom(
+    "user",
+    "tool",
+    "tool_use",
+    "tool_result",
+    "markdown",
+    "heading",
+    "# A\r",
+    "\ud800",
+    "",
+    1,
+    null,
+  );
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 4 },
+      words,
+      fc.array(tie("value"), { maxLength: 3 }),
+      fc.dictionary(keys, tie("value"), { maxKeys: 6 }),
+    ),
+  }));
+  const property = fc.asyncProperty(value, async (any) => {
+    expectSound(await readAll("a.jsonl", JSON.stringify(any)));
+    expectSound(await readAll("a.jsonl", JSON.stringify({ role: "user", content: any, tool_calls: any })));
+    expectSound(await readAll("a.ipynb", JSON.stringify({ cells: [any] })));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });

@@ -2,7 +2,10 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import fc from "fast-check";
 import { afterEach, beforeEach, expect, it } from "vitest";
+import { UnreadableFile } from "../../corpus-adapters/adapter.js";
+import { readCorpusFile } from "../../corpus-adapters/open-file.js";
 import { type Scan, type ScanOptions, scanCorpus } from "../../corpus-adapters/scan.js";
 
 let folder: string;
@@ -94,4 +97,51 @@ it.skipIf(!process.getuid?.())("reports a folder that it may not read", () => {
   const { skipped } = scan();
   chmodSync(join(folder, "locked"), 0o700);
   expect(skipped).toEqual([{ path: "locked", reason: "permission denied" }]);
+});
+
+const contents = ({ files }: Scan): string[] => files.map((file) => Buffer.from(readCorpusFile(file)).toString());
+const rawPath = (latin1: string): Buffer => Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(latin1, "latin1")]);
+const isLinux = process.platform === "linux";
+
+it.runIf(isLinux)("gives every file an id of its own, whatever its name", () => {
+  const names = ["CON.md", "a.MD", "a.md", "caf%E9.md", "caf\u00e9.md", "cafe\u0301.md", "two\nlines.md", "🐘"];
+  for (const name of names) write([name], name);
+  writeFileSync(rawPath("caf\xe9.md"), "raw");
+  mkdirSync(rawPath("\xff"));
+  writeFileSync(rawPath("\xff/in.md"), "inner");
+  symlinkSync(rawPath("\xff/in.md"), join(folder, "link"));
+
+  const result: Scan = JSON.parse(JSON.stringify(scan()));
+  const byId = Object.fromEntries(ids(result).map((id, index) => [id, contents(result)[index]]));
+  expect(byId).toEqual({
+    ...Object.fromEntries(names.map((name) => [name.replace("\n", "%0A"), name])),
+    "caf%E9~2.md": "raw",
+    "%FF/in.md": "inner",
+    link: "inner",
+  });
+});
+
+it.runIf(isLinux)("finds and opens files with arbitrary bytes for names", () => {
+  const name = fc
+    .uint8Array({ min: 1, minLength: 1, maxLength: 6 })
+    .map((bytes) => `x${Buffer.from(bytes).toString("latin1").replaceAll("/", "")}`);
+  const [names = []] = fc.sample(fc.uniqueArray(name, { minLength: 200, maxLength: 200 }), { seed: 1, numRuns: 1 });
+  for (const name of names) writeFileSync(rawPath(name), name);
+  const result = scan();
+  expect(new Set(ids(result)).size).toBe(names.length);
+  expect(contents(result).sort()).toEqual(names.sort());
+});
+
+it.runIf(isLinux)("reads a path of thousands of bytes", () => {
+  const path = `${`${"d".repeat(200)}/`.repeat(15)}a.md`;
+  write([path], "deep");
+  expect([ids(scan()), contents(scan())]).toEqual([[path], ["deep"]]);
+});
+
+it.skipIf(process.platform === "win32")("does not wait on a file that became a pipe", () => {
+  write(["a.md"]);
+  const result = scan();
+  rmSync(join(folder, "a.md"));
+  execFileSync("mkfifo", [join(folder, "a.md")]);
+  expect(() => contents(result)).toThrow(UnreadableFile);
 });
