@@ -20,7 +20,7 @@ const SCALE = 10;
 const MAX_RATIO = 15;
 const TIMED_RUNS = 3;
 /** Below these, a measurement is mostly noise, and a ratio starts from them instead. */
-const FLOOR = { ms: 5, mb: 16 };
+const FLOOR = { ms: 10, mb: 16 };
 const WORDS =
   "tide ferry harbour quay berth pilot cargo anchor channel beacon tenant lease dues crane winter dawn".split(" ");
 
@@ -83,15 +83,17 @@ function peakMemory(): number {
   return 1024 * (own ? Number(own) : process.resourceUsage().maxRSS);
 }
 
+/** In processor time, which other work on the machine disturbs less than the clock. */
 async function timeReading(path: string): Promise<number> {
   const options = { limits: DEFAULT_LIMITS, recordFields: {}, adapters: [], readsSecrets: false };
   const bytes = readFileSync(path);
-  const start = performance.now();
+  const start = process.cpuUsage();
   for await (const reading of readDocuments(basename(path), bytes, options)) {
     if ("reason" in reading) throw new Error(reading.reason);
     await reading.capture();
   }
-  return performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
 function sentences(count: number): string[] {

@@ -43,7 +43,7 @@ export function decodeText(bytes: Uint8Array, declaredEncoding?: (opening: strin
 
 /** Gives a string from a parser the form that `decodeText` promises. */
 export function normalizeText(text: string): string {
-  return withLineFeeds(text.toWellFormed());
+  return withLineFeeds(text.replaceAll("\0", "").toWellFormed());
 }
 
 /** For formats that are split as bytes: drops a byte order mark, and turns UTF-16 and UTF-32 into UTF-8. */

@@ -1,6 +1,7 @@
 import { type Capture, UnreadableFile } from "./adapter.js";
 import { isObject } from "./json-values.js";
-import { type Line, linesOf } from "./pdf/lines.js";
+import { groupByBaseline } from "./pdf/baselines.js";
+import { type Line, toLine } from "./pdf/lines.js";
 import { formEntries, isPictured, openPdf, type PdfDocument, textRuns } from "./pdf/pages.js";
 import { inReadingOrder } from "./pdf/reading-order.js";
 import { render } from "./pdf/render.js";
@@ -67,7 +68,8 @@ async function readPages(
       const followsScans = scanned.at(-MAX_SCANS_CHECKED) === number - MAX_SCANS_CHECKED;
       if (isGarbled || (text.length < STAMP_LENGTH && (followsScans || (await isPictured(page, text !== "")))))
         scanned.push(number);
-      if (!isGarbled) pages.push(inReadingOrder(linesOf(runs, number)));
+      const lines = isGarbled ? [] : groupByBaseline(runs).map((group) => toLine(group, number));
+      pages.push(inReadingOrder(lines.filter((line) => line.text !== "")));
       page.cleanup();
     } catch {
       broken.push(number);

@@ -78,7 +78,9 @@ function* linesOf(utf8: Buffer): Iterable<Line> {
     const bytes = utf8.subarray(start, end > start && utf8[end - 1] === 0x0d ? end - 1 : end);
     // Trimming also drops the byte order marks of files that were joined.
     const text = bytes.toString().trim();
-    if (text !== "") yield { number, bytes, value: parseJson(text) };
+    // A list with a record on each line is JSON Lines but for its brackets and commas.
+    if (text !== "" && text !== "[" && text !== "]")
+      yield { number, bytes, value: parseJson(text.endsWith("},") ? text.slice(0, -1) : text) };
     start = end + 1;
   }
 }

@@ -35,7 +35,7 @@ export interface Line {
 }
 
 /** In ems. */
-const GAP = { word: 0.15, cell: 2.2, cellInRow: 1, baseline: 0.55 };
+const GAP = { word: 0.15, cell: 2.2, cellInRow: 1 };
 const UNSPACED = /[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]/;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
 /** A list's marker is set off by a tab, and is no column. */
@@ -44,29 +44,9 @@ const MARKER =
 /** Symbol fonts draw their bullets from the private use area. */
 const BULLET = /^[\uf020-\uf0ff●○■□➢►✓](?: |$)/;
 
-/** Joins a page's runs into lines, in the order in which the page draws them. */
-export function linesOf(runs: Run[], page: number): Line[] {
-  const groups: Run[][] = [];
-  let anchor: Run | undefined;
-  for (const run of runs) {
-    const isBlank = run.text.trim() === "";
-    if (anchor && isOnBaseline(run, anchor)) groups.at(-1)?.push(run);
-    else if (isBlank) continue;
-    else {
-      groups.push([run]);
-      anchor = run;
-    }
-    if (!isBlank && run.size > anchor.size) anchor = run;
-  }
-  return groups.map((group) => toLine(group, page)).filter(({ text }) => text !== "");
-}
-
-function isOnBaseline(run: Run, anchor: Run): boolean {
-  return run.turn === anchor.turn && Math.abs(run.y - anchor.y) <= GAP.baseline * Math.max(run.size, anchor.size);
-}
-
-function toLine(drawn: Run[], page: number): Line {
-  const spaced = new Set(drawn.filter((_, index) => drawn[index - 1]?.text.trim() === ""));
+/** Makes a line of the runs on one baseline. */
+export function toLine(drawn: Run[], page: number): Line {
+  const spaced = new Set(drawn.filter((run, index) => isSpaceBefore(run, drawn[index - 1])));
   const runs = drawn.filter(({ text }) => text.trim() !== "");
   if (!runs.some(({ text }) => RIGHT_TO_LEFT.test(text))) runs.sort((first, second) => first.x - second.x);
   const main = runs.reduce((longest, run) => (run.text.length > longest.text.length ? run : longest));
@@ -99,6 +79,10 @@ function toLine(drawn: Run[], page: number): Line {
   const left = runs.reduce((least, { x }) => Math.min(least, x), main.x);
   const right = runs.reduce((most, { x, width }) => Math.max(most, x + width), main.x);
   return { page, cells, text: cells.map(({ text }) => text).join(" "), left, right, y: main.y, size: main.size, font };
+}
+
+function isSpaceBefore(run: Run, previous: Run | undefined): boolean {
+  return previous?.text.trim() === "" && (previous.x <= run.x || RIGHT_TO_LEFT.test(run.text));
 }
 
 function separator(previous: Run, run: Run, gap: number, hasSpace: boolean): string {

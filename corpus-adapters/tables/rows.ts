@@ -54,7 +54,12 @@ function findHeader(sample: Row[]): number {
     const count = widths[at] ?? 0;
     return count > 1 && (count >= width || (count * 2 >= width && row.findLastIndex(Boolean) + 1 >= width));
   };
-  const index = sample.findIndex(spans);
+  const first = sample.findIndex(spans);
+  // A row of group names above the real header has gaps where its cells were merged.
+  const below = filled(sample[first + 1] ?? []);
+  const isGrouping =
+    (widths[first] ?? width) + 1 < width && below.length >= width && !below.some((cell) => FIGURE.test(cell));
+  const index = isGrouping ? first + 1 : first;
   const names = filled(sample[index] ?? []);
   const figures = names.filter((cell) => FIGURE.test(cell));
   const arePeriods = figures.length > 1 && figures.every((cell) => YEAR_OR_DATE.test(cell));

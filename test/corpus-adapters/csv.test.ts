@@ -49,6 +49,11 @@ it.each([
   ["keeps rows on their own lines", 'A,B\n"x\ny",1\n\nz,2', "A | B\nA: x y | B: 1\n\n\nA: z | B: 2\n"],
   ["obeys Excel's declaration", "sep=;\nA,a;B\n1,5;2", "\nA,a | B\nA,a: 1,5 | B: 2\n"],
   ["takes no row of data for a header", "Tern,12\nGull,7", "Tern | 12\nGull | 7\n"],
+  [
+    "looks under a row of group names",
+    "Who,,,When\nA,B,C,D\n1,2,3,4",
+    "Who | When\nA | B | C | D\nA: 1 | B: 2 | C: 3 | D: 4\n",
+  ],
   ["takes years for a header", ",2020,2021\nTern,1,2", "2020 | 2021\nTern | 2020: 1 | 2021: 2\n"],
   ["keeps cells past the header", "A,B\n1,2\n3,4\n5,6,7", "A | B\nA: 1 | B: 2\nA: 3 | B: 4\nA: 5 | B: 6 | 7\n"],
   ["leaves a file with an unclosed quote as written", 'A,B\n"1,2\n3,4', 'A,B\n"1,2\n3,4\n'],

@@ -54,6 +54,7 @@ describe("records", () => {
       ),
     ).toEqual([""]);
     expect(await listing("a.json", jsonLines([TERN, { id: 2 }]))).toEqual(["tern", "2"]);
+    expect(await listing("a.jsonl", '[\n{"id":1},\n{"id":2}\n]')).toEqual(["1", "2"]);
   });
 });
 

@@ -81,6 +81,16 @@ it("reads columns one after the other, under a title that is drawn last", async 
   ]);
 });
 
+it("puts a superscript that is drawn last back in its line", async () => {
+  const drawn = [
+    { text: "It ends on the 5", y: 100 },
+    { text: "of May.", x: 160, y: 100 },
+    { text: "Dues stay.", y: 130 },
+    { text: "th", x: 146, y: 97, size: 6 },
+  ];
+  expect(linesOf(await readPages(drawn))).toEqual(["It ends on the 5th of May.", "Dues stay."]);
+});
+
 it("keeps a table's values in their columns", async () => {
   const rows = [
     ["Boat", "In", "Out"],
