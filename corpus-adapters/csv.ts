@@ -35,7 +35,9 @@ function render(table: string, delimiter: string): string {
     lines.push(`${writer.line(row.map(oneLine), lines.length)}\n${innerBreaks}`);
     return null;
   };
-  parse(table, { ...LENIENT, delimiter, on_record: addRow });
+  // The parser is many times slower on rows that differ in width from its first, which a title would set.
+  const usualRow = `${delimiter.repeat(Math.max(0, (sample.at(-1)?.length ?? 1) - 1))}\n`;
+  parse(usualRow + table, { ...LENIENT, delimiter, from: 2, on_record: addRow });
   return table.endsWith("\n") ? lines.join("") : lines.join("").slice(0, -1);
 }
 

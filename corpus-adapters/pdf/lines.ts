@@ -60,7 +60,7 @@ export function toLine(drawn: Run[], page: number): Line {
       if (previous?.text === run.text && Math.abs(run.x - previous.x) < Math.min(1, run.width / 4)) continue;
       const gap = previous ? gapBefore(run, previous) : 0;
       if (previous && cell && (gap <= cellGap || (cells.length === 1 && MARKER.test(cell.text.trim())))) {
-        cell.text += separator(previous, run, gap, spaced.has(run)) + run.text;
+        cell.text += separator(previous, run, gap, spaced.has(run)) + textOf(run, main);
         cell.right = Math.max(cell.right, run.x + run.width);
       } else cells.push({ text: run.text, left: run.x, right: run.x + run.width });
     }
@@ -79,6 +79,12 @@ export function toLine(drawn: Run[], page: number): Line {
   const left = runs.reduce((least, { x }) => Math.min(least, x), main.x);
   const right = runs.reduce((most, { x, width }) => Math.max(most, x + width), main.x);
   return { page, cells, text: cells.map(({ text }) => text).join(" "), left, right, y: main.y, size: main.size, font };
+}
+
+/** In small raised type, PDF.js takes the spacing of two letters for a space. */
+function textOf(run: Run, main: Run): string {
+  const isRaised = run.size < main.size * 0.85 && run.y < main.y;
+  return isRaised && /^\p{Ll} \p{Ll}$/u.test(run.text) ? run.text.replace(" ", "") : run.text;
 }
 
 function isSpaceBefore(run: Run, previous: Run | undefined): boolean {

@@ -8,6 +8,7 @@ const MAX_LABEL_LENGTH = 60;
 const SHORT_TABLE_ROWS = 12;
 
 const FIGURE = /^[-+(]?\p{Sc}? ?\d[\d\s.,:/'TZ-]*[%)\p{Sc}]?$/u;
+const ADDRESS = /^[^\s@]+@[^\s@]+\.\w+$|^https?:/;
 const YEAR_OR_DATE = /^(?:19|20)\d\d(?:-\d\d){0,2}$/;
 
 /** Rows may be sparse. Cells are on one line already. */
@@ -63,7 +64,7 @@ function findHeader(sample: Row[]): number {
   const names = filled(sample[index] ?? []);
   const figures = names.filter((cell) => FIGURE.test(cell));
   const arePeriods = figures.length > 1 && figures.every((cell) => YEAR_OR_DATE.test(cell));
-  const holdsData = names.some((cell) => /^\S+@\S+\.\w+$|^https?:/.test(cell)) || (figures.length > 0 && !arePeriods);
+  const holdsData = names.some((cell) => ADDRESS.test(cell)) || (figures.length > 0 && !arePeriods);
   return holdsData || new Set(names).size * 2 <= names.length ? -1 : index;
 }
 
