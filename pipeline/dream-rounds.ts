@@ -36,7 +36,7 @@ export function estimateDream(options: RunOptions): Promise<Estimate> {
   return onPublishedSources(options, (run, settings) => estimateVersion(run, settings, options));
 }
 
-function onPublishedSources<Result>(
+export function onPublishedSources<Result>(
   options: RunOptions,
   work: (run: Run, settings: Settings) => Promise<Result>,
 ): Promise<Result> {

@@ -11,6 +11,8 @@ const lensSchema = z.object({
       isNegated: z.boolean(),
     }),
   ),
+  /** Pairs of terms in which one of its words means something else, as "exclusive" does in "exclusive lock". */
+  falseFriends: z.array(z.string()),
   /** The terms, and pairs of terms, that keep company with it, and how much each says. */
   company: z.array(z.tuple([z.string(), z.number()])),
 });

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { Lens } from "../../wiki/focus.js";
 import { bestFirst } from "../../wiki/ordering.js";
-import { featuresOf, headingNaming, naming } from "./lens.js";
+import { companyScore, featuresOf, headingNaming, naming, withoutFalseFriends } from "./lens.js";
 import { meaningfulTerms, type Statement } from "./statements.js";
 import type { Subject } from "./subjects.js";
 
@@ -11,6 +11,9 @@ const MIN_STEM = 5;
 const HEADING_WEIGHT = 6;
 const MIN_EXAMPLE_WEIGHT = 0.1;
 const MIN_DOCUMENTS = 2;
+const MIN_PHRASE_DOCUMENTS = 3;
+/** Against the average statement. */
+const MIN_LIKENESS = 1.25;
 const MAX_COMPANY = 120;
 
 interface Sample {
@@ -45,9 +48,47 @@ function learnLens({ label, synonyms }: Subject, sample: Sample): Lens {
       isNegated: name.search(NEGATING_PREFIX) >= 0,
     }))
     .filter(({ words }) => words.length > 0);
+  const falseFriends = falseFriendsOf(names, sample);
   const isNamed = (statement: Statement): number =>
-    HEADING_WEIGHT * headingNaming(statement, { names }) ** 2 + naming(statement.terms, { names }) ** 3;
-  return { label, names, company: companyOf(isNamed, sample) };
+    HEADING_WEIGHT * headingNaming(statement, { names }) ** 2 +
+    naming(withoutFalseFriends(statement.terms, falseFriends), { names }) ** 3;
+  return { label, names, falseFriends: [...falseFriends].sort(), company: companyOf(isNamed, sample) };
+}
+
+/**
+ * What stands under the subject's headings shows what it is. A set phrase with one of its words is
+ * about something else if the statements that use it are no more like that than any others are.
+ */
+function falseFriendsOf(names: Lens["names"], sample: Sample): Set<string> {
+  const underHeading = (statement: Statement): number => headingNaming(statement, { names }) ** 2;
+  const headed = sample.documents.filter((statements) => statements.some((it) => underHeading(it) === 1));
+  if (headed.length < MIN_PHRASE_DOCUMENTS) return new Set();
+  const own = new Set(names.flatMap(({ words }) => words.flat()));
+  const ownTerms = (feature: string): number => feature.split(" ").filter((term) => own.has(term)).length;
+  const weights = new Map(companyOf(underHeading, sample).filter(([feature]) => ownTerms(feature) === 0));
+  const phrases = new Map<string, { documents: Set<number>; likeness: number[] }>();
+  const everywhere: number[] = [];
+  for (const [document, statements] of sample.documents.entries()) {
+    for (const statement of statements) {
+      const features = sample.features.get(statement) ?? new Set<string>();
+      const likeness = companyScore(features, statement.terms.length, weights) + underHeading(statement);
+      everywhere.push(likeness);
+      if (!statement.terms.some((term) => own.has(term))) continue;
+      for (const pair of [...features].filter((it) => it.includes(" ") && ownTerms(it) === 1)) {
+        const uses = phrases.get(pair) ?? { documents: new Set(), likeness: [] };
+        uses.documents.add(document);
+        uses.likeness.push(likeness);
+        phrases.set(pair, uses);
+      }
+    }
+  }
+  const bar = MIN_LIKENESS * mean(everywhere);
+  const unlike = [...phrases].filter(([, it]) => it.documents.size >= MIN_PHRASE_DOCUMENTS && mean(it.likeness) < bar);
+  return new Set(unlike.map(([pair]) => pair));
+}
+
+function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 /** "inspector" and "noninspection" for "inspect", and "color" for "colour". */

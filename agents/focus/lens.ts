@@ -43,14 +43,25 @@ export function featuresOf({ terms }: Pick<Statement, "terms">): Set<string> {
   return new Set([...terms, ...terms.slice(1).map((term, position) => `${terms[position]} ${term}`)]);
 }
 
+/** The terms with those that only look like the subject's words blanked. */
+export function withoutFalseFriends(terms: string[], falseFriends: Set<string>): string[] {
+  const isInOne = (first: number): boolean => falseFriends.has(`${terms[first]} ${terms[first + 1]}`);
+  return falseFriends.size === 0 ? terms : terms.map((term, at) => (isInOne(at - 1) || isInOne(at) ? "" : term));
+}
+
+export function companyScore(features: Set<string>, length: number, weights: Map<string, number>): number {
+  const held = [...features].flatMap((feature) => weights.get(feature) ?? []).sort((a, b) => b - a);
+  return held.slice(0, COMPANY_COUNTED).reduce((sum, weight) => sum + weight, 0) / (1 + length / LONG_STATEMENT);
+}
+
 /** A statement shares in the score of its neighbours within a paragraph, since a passage seldom names its subject twice. */
 export function scoresOf(statements: Statement[], lens: Lens): number[] {
   const weights = new Map(lens.company);
+  const falseFriends = new Set(lens.falseFriends);
   const own = statements.map((statement) => {
-    const held = [...featuresOf(statement)].flatMap((feature) => weights.get(feature) ?? []).sort((a, b) => b - a);
-    const company = held.slice(0, COMPANY_COUNTED).reduce((sum, weight) => sum + weight, 0);
-    const named = naming(statement.terms, lens) + headingNaming(statement, lens);
-    return NAMING_WEIGHT * named + company / (1 + statement.terms.length / LONG_STATEMENT);
+    const terms = withoutFalseFriends(statement.terms, falseFriends);
+    const named = naming(terms, lens) + headingNaming(statement, lens);
+    return NAMING_WEIGHT * named + companyScore(featuresOf({ terms }), terms.length, weights);
   });
   return own.map((score, position) => {
     const beside = [position - 1, position + 1].map((it) =>

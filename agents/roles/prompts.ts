@@ -12,6 +12,7 @@ const HOME_EXCERPT_BYTES = 3500;
 const DOCUMENT_EXCERPT_BYTES = 20_000;
 const MAX_SECTIONS_LISTED = 14;
 const MAX_PAGES_LISTED = 25;
+const MAX_MISSES_SHOWN = 25;
 /** Of a page's size, about this share is left for claims once citations and links have theirs, at this many bytes a word. */
 const WORDS_PER_BYTE = 0.5 / 6.5;
 
@@ -93,6 +94,29 @@ export function lessonsPrompt(source: Source, known: string[], snapshot: Snapsho
       "Notes say these things already:",
       known.slice(0, MAX_PAGES_LISTED).map((text) => quotedLines(shortened(text, 200))),
     ),
+  );
+}
+
+/** `tried` ends with the instructions to improve. */
+export function reflectionPrompt(
+  tried: { instructions: string; percent: number }[],
+  misses: { check: string; reason: string; evidence: { source: string; text: string } | undefined }[],
+): string {
+  const shown = misses
+    .slice(0, MAX_MISSES_SHOWN)
+    .map(({ check, reason, evidence }) =>
+      [
+        `Missed (${reason}):\n${quotedLines(shortened(check, 400))}`,
+        ...(evidence ? [`${quotedName(evidence.source)} says:\n${quotedLines(shortened(evidence.text, 600))}`] : []),
+      ].join("\n"),
+    );
+  return paragraphs(
+    list(
+      "Improve the last of these instructions. Each is shown with the share of checks that its wiki covered:",
+      tried.map(({ instructions, percent }) => `- ${percent}%: ${quotedString(instructions)}`),
+    ),
+    `Checks missed: ${misses.length}, of which ${shown.length} follow.`,
+    ...shown,
   );
 }
 

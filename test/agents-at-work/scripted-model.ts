@@ -20,7 +20,16 @@ export type Deviation = (turn: Turn) => Reply | undefined | Promise<Reply | unde
 /** Starts the text of every claim that the model writes. */
 export const OWN_WORDS = "In short";
 
-const KIND_BY_FIELD = { add: "plan", lead: "write", unsupported: "review", same: "merge", answer: "answer" } as const;
+const KIND_BY_FIELD = {
+  add: "plan",
+  lead: "write",
+  unsupported: "review",
+  same: "merge",
+  answer: "answer",
+  verdict: "note",
+  lessons: "lessons",
+  instructions: "reflect",
+} as const;
 
 export function turnOf(request: MessageCreateParams): Turn {
   const { properties } = (request.tools as Tool[]).find(({ name }) => name === "submit").input_schema;
@@ -30,7 +39,7 @@ export function turnOf(request: MessageCreateParams): Turn {
     .flatMap(({ content }) => (typeof content === "string" ? [] : content))
     .filter((block): block is ToolResultBlockParam => block.type === "tool_result")
     .map(({ content, is_error }) => ({ text: content as string, isError: is_error === true }));
-  const [, subject] = (kind === "answer" ? /"(.*)"/ : /\[\[(.+?)\]\]/).exec(prompt);
+  const [, subject] = (kind === "answer" ? /"(.*)"/ : /\[\[(.+?)\]\]/).exec(prompt) ?? [];
   const turn = request.messages.filter(({ role }) => role === "assistant").length;
   return { kind, subject, prompt, turn, results, request };
 }

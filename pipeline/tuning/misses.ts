@@ -1,0 +1,74 @@
+import { MATCHING_SCORE, scoresOf } from "../../agents/focus/lens.js";
+import type { MissedEvidence } from "../../agents/focus/new-subjects.js";
+import { meaningfulTerms, type Statement, statementsOf } from "../../agents/focus/statements.js";
+import type { Searcher } from "../../search/searcher.js";
+import type { Lens } from "../../wiki/focus.js";
+import { bestFirst } from "../../wiki/ordering.js";
+import type { Snapshot } from "../../wiki/snapshot.js";
+import { type Check, shareOf } from "./checks.js";
+
+export type MissReason =
+  "its source is unreadable" | "not found in the corpus" | "not asked for" | "cut short or left out";
+
+export interface Miss {
+  check: Check;
+  reason: MissReason;
+  /** Where the corpus says it. */
+  evidence: MissedEvidence | undefined;
+}
+
+const MIN_SHARED = 0.4;
+const PASSAGES_CONSIDERED = 5;
+
+/** Finds where the corpus says what a check expects, and from that why a wiki does not. */
+export class MissFinder {
+  readonly #snapshot: Snapshot;
+  readonly #searcher: Searcher;
+  readonly #statements = new Map<string, Statement[]>();
+
+  constructor(snapshot: Snapshot, searcher: Searcher) {
+    this.#snapshot = snapshot;
+    this.#searcher = searcher;
+  }
+
+  explain(check: Check, lenses: Lens[]): Miss {
+    const evidence = this.#evidenceFor(check);
+    if (!evidence) {
+      const isUnreadable = check.sources.some((source) => this.#snapshot.isSkipped(source));
+      return { check, evidence, reason: isUnreadable ? "its source is unreadable" : "not found in the corpus" };
+    }
+    const statements = this.#statementsIn(evidence.source);
+    const position = statements.indexOf(evidence.statement);
+    const isAskedFor = lenses.some((lens) => (scoresOf(statements, lens)[position] ?? 0) >= MATCHING_SCORE);
+    return { check, evidence, reason: isAskedFor ? "cut short or left out" : "not asked for" };
+  }
+
+  /** The statements of each document that has been looked into. */
+  sample(): Statement[][] {
+    return [...this.#statements.values()].filter(({ length }) => length > 0);
+  }
+
+  #evidenceFor({ expected = "", question = "", sources }: Check): MissedEvidence | undefined {
+    const [wanted, asked] = [meaningfulTerms(expected || question), meaningfulTerms(question)];
+    const searched = (): string[] =>
+      this.#searcher
+        .search(`${question} ${expected}`.replace(/["“”]/g, " "), { mode: "search", limit: PASSAGES_CONSIDERED })
+        .passages.map(({ source }) => source);
+    const candidates = [...new Set(sources.length > 0 ? sources : searched())].flatMap((source) =>
+      this.#statementsIn(source).map((statement) => ({ source, statement })),
+    );
+    // A long fact may span several statements, each of which is then mostly within it.
+    const shared = ({ statement: { terms } }: MissedEvidence): number =>
+      Math.max(shareOf(wanted, terms), terms.length > 10 ? shareOf(terms, wanted) / 2 : 0);
+    const [best] = bestFirst(candidates, (it) => shared(it) + shareOf(asked, it.statement.terms) / 2);
+    return best && shared(best) >= MIN_SHARED ? best : undefined;
+  }
+
+  #statementsIn(source: string): Statement[] {
+    const hash = this.#snapshot.sourceHash(source);
+    const statements =
+      this.#statements.get(source) ?? (hash ? statementsOf(this.#snapshot.documents.document(hash)) : []);
+    this.#statements.set(source, statements);
+    return statements;
+  }
+}

@@ -1,0 +1,138 @@
+import { Searcher } from "../../search/searcher.js";
+import { DreamwikiError } from "../../wiki/errors.js";
+import { bestFirst, groupBy } from "../../wiki/ordering.js";
+import { FOCUS } from "../../wiki/page-table.js";
+import type { Settings } from "../../wiki/settings.js";
+import { Snapshot } from "../../wiki/snapshot.js";
+import type { Crew, Tally } from "../agent-work/crew.js";
+import { onPublishedSources } from "../dream-rounds.js";
+import { makeVersion, withStaff } from "../make-version.js";
+import { nextDraft, type RunOptions } from "../open-run.js";
+import type { Run } from "../run.js";
+import { publishAgain } from "../upkeep/promote.js";
+import { type Check, Coverage, splitChecks } from "./checks.js";
+import { type Miss, MissFinder, type MissReason } from "./misses.js";
+import { reflectByRules, reflectWith } from "./reflect.js";
+
+export interface TuneOptions extends RunOptions {
+  checks: Check[];
+  /** The most times that the instructions are rewritten. */
+  rounds: number;
+  /** Where to start. By default, the recorded instructions. */
+  instructions?: string;
+  onRound?(round: TuneRound): void;
+}
+
+export interface Score {
+  covered: number;
+  total: number;
+}
+
+export interface TuneRound {
+  /** Round 0 has the instructions that it started from. */
+  round: number;
+  version: number;
+  instructions: string;
+  tuning: Score;
+  heldBack: Score;
+  /** The lines of the tuning checks that it missed, by reason. */
+  misses: Partial<Record<MissReason, number[]>>;
+}
+
+export interface TuneReport {
+  rounds: TuneRound[];
+  /** The round that covered most of the tuning checks. The held-back ones have no say in it. */
+  best: number;
+  /** The version that holds the best round's pages. */
+  version: number;
+  isLive: boolean;
+  spentUsd: number;
+  agents?: Tally;
+}
+
+/** Improves the instructions against checks, a draft version for each round. The live version and the settings stay as they are. */
+export function tune(options: TuneOptions): Promise<TuneReport> {
+  return onPublishedSources({ ...options, promote: false }, (run, settings) =>
+    withStaff(run, options, settings, async (staff) => {
+      const crew = typeof staff === "object" ? staff : undefined;
+      const rounds = await runRounds(run, settings, options, crew);
+      const best = bestFirst(rounds, ({ tuning }) => tuning.covered)[0] as TuneRound;
+      const agents = crew?.tally();
+      return { rounds, best: best.round, ...keep(run, best.version), spentUsd: agents?.spentUsd ?? 0, agents };
+    }),
+  );
+}
+
+async function runRounds(
+  run: Run,
+  settings: Settings,
+  options: TuneOptions,
+  crew: Crew | undefined,
+): Promise<TuneRound[]> {
+  const { store } = run;
+  const checks = withFullPaths(options.checks, run.draft);
+  const { tuning, heldBack } = splitChecks(checks);
+  if (heldBack.length === 0 || tuning.length === 0)
+    throw new DreamwikiError("tune needs two different checks or more, since it holds some back");
+  const finder = new MissFinder(run.draft, new Searcher(run.draft, run.indexes, () => false));
+  const rounds: TuneRound[] = [];
+  let instructions: string | undefined = (options.instructions ?? settings.instructions ?? "").trim();
+  while (instructions !== undefined) {
+    // No version is pruned meanwhile, since any of them may turn out to be the best.
+    const trial = { ...settings, instructions, keepVersions: Number.POSITIVE_INFINITY };
+    const { version } = await makeVersion({ ...run, draft: nextDraft(store) }, trial, undefined, 0);
+    const coverage = new Coverage(new Snapshot(store, version).pages());
+    const lenses = store.pages.focus.get(FOCUS, version)?.lenses ?? [];
+    const misses = tuning.filter((check) => !coverage.covers(check)).map((check) => finder.explain(check, lenses));
+    const round: TuneRound = {
+      round: rounds.length,
+      version,
+      instructions,
+      tuning: { covered: tuning.length - misses.length, total: tuning.length },
+      heldBack: { covered: heldBack.filter((check) => coverage.covers(check)).length, total: heldBack.length },
+      misses: linesByReason(misses),
+    };
+    rounds.push(round);
+    options.onRound?.(round);
+    if (round.round >= options.rounds || misses.length === 0) break;
+    const failure = {
+      instructions: round.instructions,
+      misses,
+      sample: finder.sample(),
+      answers: tuning.flatMap(({ expected }) => expected ?? []),
+      tried: rounds.map((it) => ({
+        instructions: it.instructions,
+        percent: Math.round((100 * it.tuning.covered) / it.tuning.total),
+      })),
+    };
+    const next = crew ? await reflectWith(crew, { ...run, draft: nextDraft(store) }, failure) : reflectByRules(failure);
+    instructions = rounds.some((it) => it.instructions === next) ? undefined : next;
+  }
+  return rounds;
+}
+
+/** The newest version is the one that awaits review, so the best is published again if a worse one came after it. */
+function keep(run: Run, best: number): Pick<TuneReport, "version" | "isLive"> {
+  const { versions } = run.store;
+  const isLive = versions.live()?.version === best;
+  if (versions.newest()?.version === best) return { version: best, isLive };
+  const draft = nextDraft(run.store);
+  publishAgain({ ...run, draft, awaitsReview: !isLive }, versions.get(best));
+  return { version: draft.version, isLive };
+}
+
+/** As in `eval`, a source may be named without its extension. */
+function withFullPaths(checks: Check[], snapshot: Snapshot): Check[] {
+  const named = new Set(checks.flatMap(({ sources }) => sources));
+  const paths = new Map<string, string>();
+  for (const { id } of snapshot.sources()) {
+    const bare = id.replace(/\.\w+$/, "");
+    if (named.has(bare) && !snapshot.sourceHash(bare)) paths.set(bare, id);
+  }
+  return checks.map((check) => ({ ...check, sources: check.sources.map((source) => paths.get(source) ?? source) }));
+}
+
+function linesByReason(misses: Miss[]): TuneRound["misses"] {
+  const groups = [...groupBy(misses, ({ reason }) => reason)];
+  return Object.fromEntries(groups.map(([reason, own]) => [reason, own.map(({ check }) => check.line)]));
+}

@@ -1,0 +1,78 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { pastedAnswer } from "../../agents/focus/answers.js";
+import { learnLenses } from "../../agents/focus/learn-lenses.js";
+import { MATCHING_SCORE, scoresOf } from "../../agents/focus/lens.js";
+import { withSubjects } from "../../agents/focus/new-subjects.js";
+import { statementsOf } from "../../agents/focus/statements.js";
+import { subjectsIn } from "../../agents/focus/subjects.js";
+
+const labels = (instructions: string) => subjectsIn(instructions).map(({ label }) => label);
+
+test.each([
+  ["Summarise these contracts", []],
+  [
+    "Review the data room. List every lease with a break option or rent review clause and quote it.",
+    ["break option", "rent review"],
+  ],
+  ["Focus on error handling, retries and timeouts. Ignore the changelog.", ["error handling", "retries", "timeouts"]],
+  ["- audit rights\n- cap on liability", ["audit rights", "cap on liability"]],
+  ["请列出关于组件和路由的内容", ["组件", "路由"]],
+])("the subjects of %j", (instructions, expected) => {
+  expect(labels(instructions)).toEqual(expected);
+});
+
+test("words in brackets are other names for the subject before them", () => {
+  expect(subjectsIn("Cover subletting (underletting, sharing).")).toEqual([
+    { label: "subletting", synonyms: ["underletting", "sharing"] },
+  ]);
+});
+
+test("any text gives a bounded list of distinct, non-empty subjects", () => {
+  const piece = fc.oneof(
+    fc.string({ unit: "grapheme" }),
+    fc.constantFrom(" and ", "(", ")", "\n", ". ", "list every ", "\ue000"),
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
+      const found = labels(pieces.join(""));
+      expect(found.length).toBeLessThanOrEqual(40);
+      expect(new Set(found).size).toBe(found.length);
+      expect(found).not.toContain("");
+    }),
+    { seed: 8, numRuns: 200 },
+  );
+});
+
+test("subjects that tuning adds are read back as they were written", () => {
+  expect(labels(withSubjects("Summarise these leases", ["break option", "right of way"]))).toEqual([
+    "break option",
+    "right of way",
+  ]);
+});
+
+test("a pasted answer is found whatever its case and endings, and a subject's name is not one", () => {
+  const answers = ["The tenant shall not sublet any part of the premises.", "Rotterdam"];
+  expect(pastedAnswer("Cover subletting of the premises", answers)).toBeUndefined();
+  expect(pastedAnswer("Quote: TENANTS shall not sublet any parts", answers)).toBeDefined();
+  expect(pastedAnswer("Cover rotterdam.", answers)).toBe("rotterdam");
+});
+
+test("a set phrase that only borrows the subject's word is no match", () => {
+  const document = (lines: string[]) =>
+    statementsOf({ text: lines.join("\n\n"), markup: "plain", headings: [], paragraphs: [], links: [] } as never);
+  const documents = ["mill", "dock", "yard", "shop"].map((place) =>
+    document([
+      "Non-Competition",
+      `The seller must not compete with the buyer or run a rival business near the ${place}.`,
+      "Disputes Between Parties",
+      `A court of competent jurisdiction hears every dispute over the ${place}.`,
+      ...["Price", "Goods", "Taxes", "Staff", "Books"].map(
+        (it) => `The ${it.toLowerCase()} pass on completion day at noon.`,
+      ),
+    ]),
+  );
+  const [lens] = learnLenses(subjectsIn("non-compete"), documents);
+  const matches = scoresOf(documents[0], lens).map((score) => score >= MATCHING_SCORE);
+  expect(matches).toEqual([true, false, false, false, false, false, false]);
+});
