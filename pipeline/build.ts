@@ -97,6 +97,7 @@ async function afterIngesting<Result>(
   const { roots, settings } = resolved;
   assertAgent(options, settings);
   await assertAdapters(resolved.reading.adapters);
+  await executor.prepare?.(roots);
   const firstCreated = [wikiFolder, storeFolder(wikiFolder)].find((folder) => !fs.existsSync(folder));
 
   // An existing wiki is locked before the scan, for a quick refusal. A new one has no place for a lock until after.

@@ -9,6 +9,7 @@ import { Snapshot } from "../wiki/snapshot.js";
 import { Store } from "../wiki/store.js";
 import type { ClaudeOptions } from "./agent-work/claude-crew.js";
 import type { Executor } from "./executors/executor.js";
+import { fleetOnDemand } from "./executors/load-fleet.js";
 import { ThreadExecutor } from "./executors/thread-executor.js";
 import { levelIndexes } from "./indexing.js";
 import { COORDINATOR, type Progress, type Run } from "./run.js";
@@ -24,17 +25,26 @@ export interface RunOptions {
   agent?: "extractive" | "external" | { claude: ClaudeOptions };
   /** By default one for each core, up to 8. Without a model, the wiki's bytes do not depend on it. */
   threads?: number;
+  /**
+   * The URL of a Redis, to have tasks run by `dreamwiki worker` processes. `threads` is then how many of theirs to keep
+   * busy, by default 128, and `leaseMs` how long one may be silent before its tasks go to others. It is never recorded.
+   */
+  redis?: string | { url: string; leaseMs?: number };
   /** With `false`, the new version waits for review, and readers keep the live one. */
   promote?: boolean;
   /** Stops the run once the tasks in flight are stored. Running it again resumes it. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
+  /** What cannot wait for the report, such as that there is no worker. */
+  onNotice?(message: string): void;
 }
 
 /** One thread writes the index, and it cannot keep up with more workers than this. */
 const MAX_DEFAULT_THREADS = 8;
 
-export function threadsFor({ threads }: RunOptions): Executor {
+export function threadsFor({ threads, redis, signal, onNotice }: RunOptions): Executor {
+  if (redis !== undefined)
+    return fleetOnDemand({ ...(typeof redis === "string" ? { url: redis } : redis), signal, onNotice }, threads);
   return new ThreadExecutor(threads ?? Math.min(os.availableParallelism(), MAX_DEFAULT_THREADS));
 }
 
@@ -96,9 +106,11 @@ export function onBuiltWiki<Result>(
   options: RunOptions,
   work: (run: Run, settings: Settings) => Promise<Result> | Result,
 ): Promise<Result> {
-  return whileLocked(options.wiki, (wikiFolder, settings) =>
-    asRun(new Store(wikiFolder), threadsFor(options), options, async (run) => work(run, settings)),
-  );
+  return whileLocked(options.wiki, async (wikiFolder, settings) => {
+    const executor = threadsFor(options);
+    await executor.prepare?.([]);
+    return asRun(new Store(wikiFolder), executor, options, async (run) => work(run, settings));
+  });
 }
 
 export async function whileLocked<Result>(

@@ -12,6 +12,7 @@ export interface AgentFlags {
   batchApi?: true;
   dryRun?: true;
   threads?: number;
+  redis?: string;
   promote?: boolean;
 }
 
@@ -38,7 +39,8 @@ export function addRunFlags(command: Command): Command {
     .option("--batch-api", "use Message Batches: half the price, and hours rather than minutes")
     .option("--dry-run", "estimate what Claude agents would cost; send and publish nothing")
     .option("--no-promote", "leave the new version for review; readers keep the live one")
-    .option("--threads <n>", "worker threads (default: one for each core, up to 8)", wholeNumber(1, 256));
+    .option("--threads <n>", "worker threads (default: one for each core, up to 8)", wholeNumber(1, 256))
+    .option("--redis <url>", "send tasks to the workers on this Redis; --threads is then their total (default: 128)");
 }
 
 /** Nothing unless Claude was asked for. A flag that would be passed over in silence is wrong usage. */

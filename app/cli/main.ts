@@ -16,13 +16,15 @@ import { addServeCommand } from "./commands/serve.js";
 import { addStatusCommand } from "./commands/status.js";
 import { addTaskCommand } from "./commands/task.js";
 import { addVersionCommands } from "./commands/versions.js";
+import { addWorkerCommand } from "./commands/worker.js";
 import { EXIT, printError, warn } from "./terminal.js";
 
 const program = new Command("dreamwiki")
   .description("Turns a corpus of files into a small, cited, interlinked wiki over a full search index.")
   .version(PACKAGE_VERSION)
   .exitOverride()
-  .configureOutput({ outputError: (message) => warn(message.trimEnd()) })
+  // A complaint about usage repeats what was typed, which may be a URL with a password.
+  .configureOutput({ outputError: (message) => warn(message.trimEnd().replace(/:\/\/.*@/g, "://")) })
   .addHelpText(
     "after",
     "\nExit codes: 0 done, 1 failed or damage found, 2 wrong usage, 3 stopped early and resumable.",
@@ -43,6 +45,7 @@ addTaskCommand(program);
 addServeCommand(program);
 addMcpCommand(program);
 addInitCommand(program);
+addWorkerCommand(program);
 
 // A reader that has had enough, like `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

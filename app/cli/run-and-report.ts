@@ -16,10 +16,12 @@ export async function runAndReport(
   command: Command,
   run: (options: RunOptions) => Promise<BuildReport | Estimate>,
 ): Promise<void> {
-  const { wiki, threads, promote } = flags;
+  const { wiki, threads, promote, redis } = flags;
   const claude = claudeOptionsFrom(flags, command);
   const agent = claude ? { claude } : flags.agent === "external" ? "external" : "extractive";
-  const result = await interruptible((controls) => run({ wiki, threads, promote, agent, ...controls }));
+  const result = await interruptible((controls) =>
+    run({ wiki, threads, promote, redis, agent, onNotice: warn, ...controls }),
+  );
   if (!result) return;
   if (flags.json) printJson(result);
   else if ("work" in result) print(estimateSummary(result));

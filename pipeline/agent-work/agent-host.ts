@@ -8,8 +8,22 @@ import type { SpendGate } from "./spend-gate.js";
 import { describeOutcome, submit } from "./submit.js";
 import type { Workplace } from "./workplace.js";
 
-/** An agent can read the wiki and submit its own task. It has no other way to touch anything. */
-export function hostFor({ store, draft }: Workplace, gate: SpendGate, job: Job, lease: Lease): AgentHost {
+/**
+ * An agent can read the wiki and submit its own task. It has no other way to touch anything.
+ * When `ended` fires, the calls that it has not settled stop holding up the gate.
+ */
+export function hostFor(
+  { store, draft }: Workplace,
+  gate: SpendGate,
+  job: Job,
+  lease: Lease,
+  ended: AbortSignal,
+): AgentHost {
+  const unsettled = new Set<number>();
+  ended.addEventListener("abort", () => {
+    for (const call of unsettled) gate.abandoned(lease.owner, call, true);
+    unsettled.clear();
+  });
   const save = (conversation: Conversation): void => {
     // Once the lease is lost, the stored conversation is the new owner's.
     if (store.leases.renew(lease)) store.tasks.conversations.putSync(job.conversation, conversation);
@@ -24,10 +38,20 @@ export function hostFor({ store, draft }: Workplace, gate: SpendGate, job: Job, 
       const endsTask = outcome.status !== "rejected" || outcome.attemptsLeft === 0;
       return { text: describeOutcome(outcome), isError: outcome.status !== "accepted", endsTask };
     },
-    reserve: (worstCaseUsd) => gate.reserve(lease.owner, job.spender, worstCaseUsd),
-    recordResponse: async (call, charge, conversation) =>
-      gate.succeeded(lease.owner, call, charge, () => save(conversation)),
-    recordFailure: async (call, failure) => gate.failed(lease.owner, call, failure),
+    async reserve(worstCaseUsd) {
+      const call = await gate.reserve(lease.owner, job.spender, worstCaseUsd);
+      if (call === undefined) return undefined;
+      // The worker was lost while it waited its turn.
+      if (ended.aborted) return void gate.abandoned(lease.owner, call, false);
+      unsettled.add(call);
+      return call;
+    },
+    async recordResponse(call, charge, conversation) {
+      if (unsettled.delete(call)) gate.succeeded(lease.owner, call, charge, () => save(conversation));
+    },
+    async recordFailure(call, failure) {
+      if (unsettled.delete(call)) gate.failed(lease.owner, call, failure);
+    },
     saveConversation: async (conversation) => store.log.atomically(() => save(conversation)),
     renewLease: async () => store.leases.renew(lease),
   };

@@ -3,6 +3,7 @@ import { type Conversation, type Request, startConversation } from "../../agents
 import type { Lease } from "../../coordination-log/leases.js";
 import type { Store } from "../../wiki/store.js";
 import type { AgentTask } from "../../wiki/task-table.js";
+import { TaskReturned, WorkerLost } from "../executors/executor.js";
 import { hostFor } from "./agent-host.js";
 import type { CrewOptions } from "./claude-options.js";
 import type { Tally } from "./crew.js";
@@ -10,6 +11,8 @@ import type { Job } from "./job.js";
 import type { SpendGate } from "./spend-gate.js";
 import { failTask, leaseKeyOf } from "./submit.js";
 import type { Workplace } from "./workplace.js";
+
+const MAX_LOST_WORKERS = 3;
 
 /** Runs jobs on the worker threads, each under its lease, and counts how they ended. */
 export class JobRunner {
@@ -19,6 +22,7 @@ export class JobRunner {
   readonly #store: Store;
   readonly #gate: SpendGate;
   readonly #options: CrewOptions;
+  #lastChance: Promise<unknown> = Promise.resolve();
 
   constructor(store: Store, gate: SpendGate, options: CrewOptions) {
     this.#store = store;
@@ -36,7 +40,7 @@ export class JobRunner {
     try {
       // It may have ended before, or in other hands while it waited its turn.
       if (this.#countIfEnded(job)) return undefined;
-      const outcome = await this.#converse(workplace, job, lease);
+      const outcome = await this.#converseThroughLosses(workplace, job, lease);
       if (outcome.status === "needs-response") return outcome.request;
       if (outcome.status === "failed") failTask(this.#store, job.task, lease, job.persona.model.name, outcome.reason);
       if (this.#countIfEnded(job)) return undefined;
@@ -44,7 +48,8 @@ export class JobRunner {
       if (reason) this.postpone(job.task, reason);
       return undefined;
     } catch (error) {
-      // Its call may never be settled, and others must not wait for that.
+      if (workplace.signal?.aborted && error === workplace.signal.reason) return undefined;
+      // The run is failing, so nothing more is bought.
       this.#gate.halt({ cause: "api", message: "a worker failed" });
       throw error;
     } finally {
@@ -57,14 +62,43 @@ export class JobRunner {
     this.failed.set(id, { task: label, reason, canResume: true });
   }
 
-  #converse(workplace: Workplace, job: Job, lease: Lease): Promise<AgentOutcome> {
+  /** Each attempt starts from the stored conversation, so a response that a lost worker recorded is not bought again. */
+  async #converseThroughLosses(workplace: Workplace, job: Job, lease: Lease): Promise<AgentOutcome> {
+    const attempt = (): Promise<AgentOutcome> => this.#converse(workplace, job, lease);
+    for (let losses = 0; losses < MAX_LOST_WORKERS; ) {
+      try {
+        if (losses < MAX_LOST_WORKERS - 1) return await attempt();
+        // Last attempts take turns, so that a task is not blamed for the worker that its neighbour killed.
+        const outcome = this.#lastChance.then(attempt);
+        this.#lastChance = outcome.catch(() => {});
+        return await outcome;
+      } catch (error) {
+        if (error instanceof WorkerLost) losses++;
+        else if (!(error instanceof TaskReturned)) throw error;
+      }
+      // The worker may have submitted before it was lost, which ends the lease.
+      if (!this.#store.leases.renew(lease)) return { status: "ended" };
+      if (this.#gate.stop || workplace.signal?.aborted) return { status: "paused" };
+    }
+    return { status: "paused", reason: `it was set aside, since it has killed ${MAX_LOST_WORKERS} workers` };
+  }
+
+  async #converse(workplace: Workplace, job: Job, lease: Lease): Promise<AgentOutcome> {
     const { tasks, log } = this.#store;
     const { connection, batchApi: isBatch, leaseMs } = this.#options;
     const stored = tasks.conversations.get(job.conversation) as Conversation | undefined;
     const conversation = stored ?? startConversation(job.task.prompt);
     if (!stored) log.atomically(() => tasks.conversations.putSync(job.conversation, conversation));
     const input = { persona: job.persona, conversation, connection, isBatch, renewEveryMs: leaseMs / 3 };
-    return workplace.executor.run({ kind: "agent", input }, hostFor(workplace, this.#gate, job, lease));
+    const attempt = new AbortController();
+    try {
+      return await workplace.executor.run(
+        { kind: "agent", input },
+        hostFor(workplace, this.#gate, job, lease, attempt.signal),
+      );
+    } finally {
+      attempt.abort();
+    }
   }
 
   /** A task has ended once it has a result, or has failed for good with this model. Its conversation then goes. */

@@ -94,6 +94,11 @@ export class SpendGate {
     this.#finish(() => mayBeBilled || this.#ledger.settle(actor, call, NO_CHARGE));
   }
 
+  /** For a call whose worker was lost. If the worker may have sent it, its worst case stays set aside for good. */
+  abandoned(actor: string, call: number, mayBeBilled: boolean): void {
+    this.#finish(() => mayBeBilled || this.#ledger.settle(actor, call, NO_CHARGE));
+  }
+
   stopAtCap(): void {
     this.halt({ cause: "budget", message: `the budget of $${this.budget().capUsd} has no room for another call` });
   }

@@ -1,5 +1,6 @@
 import type { AgentHost, AgentJob, AgentOutcome } from "../../agents/claude/agent-loop.js";
 import type { Brief, Draft, Host } from "../../agents/tasks.js";
+import type { CorpusRoot } from "../../corpus-adapters/scan.js";
 import type { Shard, ShardResult } from "../ingestion/ingest-shard.js";
 
 /** Tasks and results are plain data, so that a thread or another machine can serve them. */
@@ -23,10 +24,18 @@ export class WorkerLost extends Error {
   }
 }
 
+/** An agent's task was cut off through no fault of its own. Its input is out of date, so only its caller can start it again. */
+export class TaskReturned extends Error {}
+
+/** While one task's result is being stored, or it waits for its host, the thread has another to work on. */
+export const TASKS_PER_THREAD = 2;
+
 /** Where tasks run. */
 export interface Executor {
   /** How many tasks that keep a core busy to have in flight, so that no worker waits. */
   readonly capacity: number;
+  /** Says where the files of the shards lie, and fails if tasks could not be sent. It leaves nothing to close. */
+  prepare?(roots: CorpusRoot[]): Promise<void>;
   /** Throws `WorkerLost` for the task at fault. Others that were on the same worker are run again. */
   run<Kind extends keyof Tasks>(task: Task<Kind>, host?: Tasks[Kind]["host"]): Promise<Tasks[Kind]["result"]>;
   close(): Promise<void>;

@@ -37,6 +37,13 @@ export function remoteHost<Host extends object>(port: MessagePort): Host {
       waiting.set(++lastId, (reply) => ("error" in reply ? reject(new Error(reply.error)) : resolve(reply.result)));
       port.postMessage({ id: lastId, method, parameters } satisfies Call);
     });
+  return hostThatCalls(call);
+}
+
+/** A host whose every method is `call` with that method's name. */
+export function hostThatCalls<Host extends object>(
+  call: (method: string, parameters: unknown[]) => Promise<unknown>,
+): Host {
   return new Proxy({} as Host, {
     get:
       (_, method) =>

@@ -3,17 +3,25 @@ import { ingestShard } from "../ingestion/ingest-shard.js";
 import type { Tasks } from "./executor.js";
 import { remoteHost } from "./host-channel.js";
 import { StepCell } from "./step-cell.js";
-import type { ThreadMessage } from "./thread-executor.js";
+import type { StepWatcher, ThreadMessage } from "./thread-executor.js";
 
 /** Shards take turns, so that a hang or a crash can only be the doing of one file. */
 let lastShard: Promise<unknown> = Promise.resolve();
 
 /** What a worker thread runs. It never opens the store, so it can be ended at any moment. */
-export default async function runTask({ task, port, steps }: ThreadMessage): Promise<Tasks[keyof Tasks]["result"]> {
+export default async function runTask(message: ThreadMessage): Promise<Tasks[keyof Tasks]["result"]> {
+  const { task, port, steps, announcesSteps } = message;
   const cell = new StepCell(steps);
   try {
     if (task.kind === "ingest") {
-      const result = lastShard.then(() => ingestShard(task.input, (step) => cell.begin(step)));
+      const watcher = announcesSteps ? remoteHost<StepWatcher>(port) : undefined;
+      const begin = (step: number): void => {
+        cell.begin(step);
+        if (!watcher) return;
+        watcher.announce(step).catch(() => {});
+        cell.awaitPermit();
+      };
+      const result = lastShard.then(() => ingestShard(task.input, begin));
       lastShard = result.catch(() => {});
       return await result;
     }

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { Piscina } from "piscina";
-import { type Executor, type Task, type Tasks, WorkerLost } from "./executor.js";
+import { type Executor, TASKS_PER_THREAD, type Task, type Tasks, WorkerLost } from "./executor.js";
 import { serveHost } from "./host-channel.js";
 import { StepCell } from "./step-cell.js";
 
@@ -9,10 +9,14 @@ export interface ThreadMessage {
   task: Task;
   port: MessagePort;
   steps: SharedArrayBuffer;
+  /** A shard tells a `StepWatcher` on its port of each file, and waits for a permit to read it. */
+  announcesSteps: boolean;
 }
 
-/** While one task's result is being stored, or it waits for its host, the thread has another to work on. */
-const TASKS_PER_THREAD = 2;
+export interface StepWatcher {
+  announce(step: number): Promise<void>;
+}
+
 const MAX_WAITING_TASKS = 256;
 const WATCH_EVERY_MS = 200;
 /** A task that so many threads die before starting has met something other than a bad neighbour. */
@@ -23,6 +27,7 @@ export class ThreadExecutor implements Executor {
   readonly capacity: number;
   readonly #options: ConstructorParameters<typeof Piscina>[0];
   #pool: Piscina | undefined;
+  #isClosed = false;
 
   /** `threadFile` is a built module whose default export takes a `ThreadMessage`. */
   constructor(threads: number, threadFile: string = createRequire(import.meta.url).resolve("#task-thread")) {
@@ -41,14 +46,23 @@ export class ThreadExecutor implements Executor {
     };
   }
 
-  async run<Kind extends keyof Tasks>(task: Task<Kind>, host?: Tasks[Kind]["host"]): Promise<Tasks[Kind]["result"]> {
+  /** A shard waits for `beforeStep` at each file, so that another machine can know which one ended this process. */
+  async run<Kind extends keyof Tasks>(
+    task: Task<Kind>,
+    host?: Tasks[Kind]["host"],
+    beforeStep?: (step: number) => Promise<void>,
+  ): Promise<Tasks[Kind]["result"]> {
     for (let falseStarts = 0; ; ) {
+      if (this.#isClosed) throw new Error("the executor is closed");
       // Started on demand, so that a run with nothing to do starts no thread.
       this.#pool ??= new Piscina(this.#options).on("error", () => {});
       const pool = this.#pool;
       const cell = new StepCell();
       const { port1: ours, port2: port } = new MessageChannel();
-      serveHost(ours, host);
+      const watcher: StepWatcher | undefined = beforeStep && {
+        announce: (step) => beforeStep(step).finally(() => cell.permit()),
+      };
+      serveHost(ours, watcher ?? host);
       let hungAt: number | undefined;
       const watch = watchForHang(task as Task, cell, (step) => {
         hungAt = step;
@@ -57,7 +71,7 @@ export class ThreadExecutor implements Executor {
         void pool.destroy();
       });
       try {
-        return await pool.run({ task, port, steps: cell.memory }, { transferList: [port] });
+        return await pool.run({ task, port, steps: cell.memory, announcesSteps: !!watcher }, { transferList: [port] });
       } catch (error) {
         const step = cell.read();
         if (hungAt !== undefined) throw new WorkerLost("hung", hungAt);
@@ -72,6 +86,7 @@ export class ThreadExecutor implements Executor {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true;
     await this.#pool?.destroy();
   }
 }

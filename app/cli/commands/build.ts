@@ -85,7 +85,7 @@ function choicesFrom(options: Options): BuildChoices {
   };
 }
 
-function corpusFrom(roots: string[], command: Command): string | Record<string, string> {
+export function corpusFrom(roots: string[], command: Command): string | Record<string, string> {
   const [first = ""] = roots;
   // A folder may have "=" in its name.
   if (roots.length === 1 && (!/^[^/\\=]+=/.test(first) || fs.existsSync(first))) return first;

@@ -1,0 +1,66 @@
+import { createRequire } from "node:module";
+import type { CorpusRoot } from "../../../corpus-adapters/scan.js";
+import type { Task, WorkerLost } from "../executor.js";
+
+const { version } = createRequire(import.meta.url)("#package.json");
+
+/** Node counts too: its serialiser carries the messages, and its Unicode tables shape the text. */
+export const FLEET_VERSION: string = `dreamwiki ${version} on Node ${process.versions.node.split(".")[0]}`;
+
+/** How a run presents itself to workers. It is JSON, and every version must be able to read its `version`. */
+export interface Announcement {
+  version: string;
+  roots: CorpusRoot[];
+  /** How long a worker may be silent before its tasks go to others. */
+  leaseMs: number;
+}
+
+/** What a worker can ask of the coordinator about one delivery of a task. */
+export interface DeliveryApi {
+  /** In a shard, each adapter is named by the hash of its code. */
+  claim(): Task;
+  /** Given a stamp for each file of the shard: the positions of those that only their content can vouch for. */
+  compareStamps(stamps: FileStamp[]): Promise<number[]>;
+  /** The position of a file that the coordinator sees otherwise, if there is one. */
+  compareContents(contents: [position: number, hash: string][]): Promise<number | undefined>;
+  /** For a suspect shard: the file at this position is about to be read. */
+  reach(step: number): void;
+  callHost(method: string, parameters: unknown[]): Promise<unknown>;
+  finish(outcome: Outcome): void;
+}
+
+export type FileStamp = { size: number; modifiedMs: number } | "missing" | "unreadable";
+
+export type Outcome =
+  | { status: "done"; result: unknown }
+  | { status: "failed"; message: string }
+  | { status: "thread-lost"; how: WorkerLost["how"]; step: number }
+  /** Through no fault of the task, it must be delivered again. */
+  | { status: "returned" };
+
+/** All that the queue holds. The job's id names the delivery. */
+export interface Ticket {
+  /** It was on a worker that died, so it runs alone and reports each step. */
+  isSuspect: boolean;
+}
+
+export interface Call {
+  worker: string;
+  id: number;
+  delivery: string;
+  method: keyof DeliveryApi;
+  parameters: unknown[];
+}
+
+export type Reply = { id: number; result: unknown } | { id: number; error: string };
+
+/** Keys and base URLs never cross Redis, and a worker takes neither from it. */
+export function withoutCredentials(task: Task): Task {
+  if (task.kind !== "agent") return task;
+  const { callTimeoutMs, retryDelayMs } = task.input.connection;
+  return { ...task, input: { ...task.input, connection: { callTimeoutMs, retryDelayMs } } };
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

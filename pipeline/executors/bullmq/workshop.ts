@@ -1,0 +1,67 @@
+import type { CorpusRoot } from "../../../corpus-adapters/scan.js";
+import { type Task, type Tasks, WorkerLost } from "../executor.js";
+import { hostThatCalls } from "../host-channel.js";
+import { ThreadExecutor } from "../thread-executor.js";
+import type { Ask } from "./coordinator-link.js";
+import { type Holdings, localShard, Unfit } from "./local-shard.js";
+import { messageOf, type Outcome, type Ticket, withoutCredentials } from "./protocol.js";
+
+/** A worker's threads, shared by all the runs that it serves. */
+export class Workshop {
+  readonly capacity: number;
+  /** A parser that hangs takes its whole pool with it, so another wiki's agents are kept apart. */
+  readonly #parsers: ThreadExecutor;
+  readonly #writers: ThreadExecutor;
+  readonly #name: string;
+  readonly #holdings: Holdings;
+  readonly #admitted = new Set<Promise<unknown>>();
+  #lastSuspect: Promise<unknown> = Promise.resolve();
+
+  constructor(name: string, holdings: Holdings, threads: number, threadFile?: string) {
+    this.#name = name;
+    this.#holdings = holdings;
+    this.#parsers = new ThreadExecutor(threads, threadFile);
+    this.#writers = new ThreadExecutor(threads, threadFile);
+    this.capacity = this.#parsers.capacity;
+  }
+
+  /** Claims a delivery, runs it and hands in its outcome. Rejects if the coordinator no longer wants it. */
+  serve(ticket: Ticket, roots: CorpusRoot[], ask: Ask, onUnfit: (reason: string) => void): Promise<void> {
+    // The claim waits for the turn, so that a task is never blamed for a death that came before it started.
+    return this.#inTurn(ticket, async () => {
+      const task = withoutCredentials(await ask("claim"));
+      const outcome = await this.#run(task, ticket, roots, ask).catch((error: unknown): Outcome => {
+        if (error instanceof WorkerLost) return { status: "thread-lost", how: error.how, step: error.step };
+        if (!(error instanceof Unfit))
+          return { status: "failed", message: `the worker ${this.#name} failed: ${messageOf(error)}` };
+        onUnfit(error.message);
+        return { status: "returned" };
+      });
+      // Waiting for the answer keeps results from piling up in Redis when the coordinator is behind.
+      await ask("finish", outcome);
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#parsers.close(), this.#writers.close()]);
+  }
+
+  async #run(task: Task, { isSuspect }: Ticket, roots: CorpusRoot[], ask: Ask): Promise<Outcome> {
+    if (task.kind !== "ingest") {
+      const host = hostThatCalls<Tasks["write" | "agent"]["host"]>((...call) => ask("callHost", ...call));
+      return { status: "done", result: await this.#writers.run<"write" | "agent">(task, host) };
+    }
+    const input = await localShard(task.input, roots, this.#holdings, ask);
+    const beforeStep = isSuspect ? (step: number) => ask("reach", step) : undefined;
+    return { status: "done", result: await this.#parsers.run({ kind: "ingest", input }, undefined, beforeStep) };
+  }
+
+  /** A suspect waits for all that came before it, and all that comes after waits for the suspect. */
+  #inTurn({ isSuspect }: Ticket, work: () => Promise<void>): Promise<void> {
+    const running = (isSuspect ? Promise.all(this.#admitted) : this.#lastSuspect).then(work);
+    const ended: Promise<unknown> = running.catch(() => {}).then(() => this.#admitted.delete(ended));
+    this.#admitted.add(ended);
+    if (isSuspect) this.#lastSuspect = ended;
+    return running;
+  }
+}
