@@ -73,6 +73,7 @@ export class ThreadExecutor implements Executor {
       try {
         return await pool.run({ task, port, steps: cell.memory, announcesSteps: !!watcher }, { transferList: [port] });
       } catch (error) {
+        if (this.#isClosed) continue;
         const step = cell.read();
         if (hungAt !== undefined) throw new WorkerLost("hung", hungAt);
         if (this.#pool !== pool) continue;

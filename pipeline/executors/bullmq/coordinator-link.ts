@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
-import { post, receive } from "./mailbox.js";
+import { post, receive, Undeliverable } from "./mailbox.js";
 import type { Call, DeliveryApi, Reply } from "./protocol.js";
 import { keysOf } from "./registry.js";
 
@@ -28,7 +28,7 @@ export class CoordinatorLink {
     this.#redis = redis;
     this.#listener = listener;
     this.#calls = calls;
-    receive<Reply>(listener, repliesTo(this.#worker), (reply) => this.#settle(reply)).catch(this.#break);
+    receive<Reply>(listener, repliesTo(this.#worker), (reply) => this.#settle(reply)).catch(() => this.sever());
   }
 
   about(delivery: string): Ask {
@@ -40,8 +40,19 @@ export class CoordinatorLink {
           "error" in reply ? reject(new Error(reply.error)) : resolve(reply.result as never),
         );
         const call: Call = { worker: this.#worker, id, delivery, method, parameters };
-        post(this.#redis, this.#calls, call).catch(this.#break);
+        post(this.#redis, this.#calls, call).catch((error: unknown) => {
+          if (!(error instanceof Undeliverable)) return this.sever();
+          this.#waiting.delete(id);
+          reject(error);
+        });
       });
+  }
+
+  /** A job whose outcome did not get through must not be marked as done. Without a connection, its lock runs out. */
+  sever(): void {
+    if (!this.#isOpen) return;
+    this.#redis.disconnect();
+    this.close();
   }
 
   close(): void {
@@ -54,11 +65,4 @@ export class CoordinatorLink {
     this.#waiting.get(reply.id)?.(reply);
     this.#waiting.delete(reply.id);
   }
-
-  /** A job whose outcome did not get through must not be marked as done. Without a connection, its lock runs out. */
-  readonly #break = (): void => {
-    if (!this.#isOpen) return;
-    this.#redis.disconnect();
-    this.close();
-  };
 }

@@ -43,10 +43,11 @@ export class Delivery implements DeliveryApi {
     return this.#offered;
   }
 
-  async compareStamps(stamps: FileStamp[]): Promise<number[]> {
-    return this.#files().flatMap(({ path, size }, position) =>
-      stampsAgree(stampOf(path), stamps[position], size) ? [] : [position],
-    );
+  compareStamps(stamps: [position: number, stamp: FileStamp][]): number[] {
+    return stamps.flatMap(([position, theirs]) => {
+      const file = this.#files()[position];
+      return file && stampsAgree(stampOf(file.path), theirs, file.size) ? [] : [position];
+    });
   }
 
   async compareContents(contents: [position: number, hash: string][]): Promise<number | undefined> {

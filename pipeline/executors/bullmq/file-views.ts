@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { systemPath } from "../../../corpus-adapters/scan/raw-names.js";
+import type { CorpusFile } from "../../../corpus-adapters/scan.js";
 import type { FileStamp } from "./protocol.js";
 
 export function stampOf(file: string): FileStamp {
@@ -13,11 +14,15 @@ export function stampOf(file: string): FileStamp {
   }
 }
 
+export function isAsScanned(stamp: FileStamp, { size, modifiedMs }: CorpusFile): boolean {
+  return typeof stamp === "object" && stamp.size === size && stamp.modifiedMs === Math.round(modifiedMs);
+}
+
 /**
  * Whether a worker's file can be taken for the coordinator's without a look inside, by rsync's rule. One that
  * has grown or shrunk since the scan may never hold still, and is read as it is found, as in a local build.
  */
-export function stampsAgree(ours: FileStamp, theirs: FileStamp | undefined, scannedSize: number): boolean {
+export function stampsAgree(ours: FileStamp, theirs: FileStamp, scannedSize: number): boolean {
   if (typeof ours !== "object" || typeof theirs !== "object") return ours === theirs;
   return ours.size !== scannedSize || (ours.size === theirs.size && ours.modifiedMs === theirs.modifiedMs);
 }

@@ -38,7 +38,7 @@ export class FleetExecutor implements Omit<Executor, "capacity"> {
 
   async prepare(roots: CorpusRoot[]): Promise<void> {
     this.#roots = roots;
-    (await this.#server.connect()).disconnect();
+    await this.#server.assertSuitable();
   }
 
   async run<Kind extends keyof Tasks>(task: Task<Kind>, host?: Tasks[Kind]["host"]): Promise<Tasks[Kind]["result"]> {

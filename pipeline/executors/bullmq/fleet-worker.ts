@@ -25,6 +25,7 @@ export async function serveFleet(options: WorkerOptions): Promise<void> {
   const { url, threads, threadFile, signal, onNotice: notify } = options;
   const server = new RedisServer(url);
   const name = `${os.hostname()}:${process.pid}`;
+  await server.assertSuitable();
   let redis: Redis | undefined = await server.connect();
   const workshop = new Workshop(name, options, threads, threadFile);
   try {
@@ -46,11 +47,9 @@ export async function serveFleet(options: WorkerOptions): Promise<void> {
 
 async function serveWhileConnected(premises: Premises, redis: Redis, signal: AbortSignal): Promise<void> {
   const services = new Map<string, RunService>();
-  let draining: Promise<unknown> | undefined;
-  let isDrained = false;
   try {
     // It goes on looking while it drains, since a task would wait for ever on a coordinator that has died.
-    while (!isDrained) {
+    for (;;) {
       const runs = await liveRuns(redis);
       for (const [run, service] of services) {
         if (runs.has(run)) continue;
@@ -64,11 +63,10 @@ async function serveWhileConnected(premises: Premises, redis: Redis, signal: Abo
         services.set(run, service);
         await service.attend();
       }
-      if (signal.aborted)
-        draining ??= Promise.all(Array.from(services.values(), (service) => service.drain())).then(() => {
-          isDrained = true;
-        });
-      await sleep(LOOK_FOR_RUNS_EVERY_MS);
+      if (signal.aborted) {
+        const drained = Promise.all(Array.from(services.values(), (service) => service.drain()));
+        if (await Promise.race([drained, sleep(LOOK_FOR_RUNS_EVERY_MS)])) return;
+      } else await sleep(LOOK_FOR_RUNS_EVERY_MS);
     }
   } catch (error) {
     if (isRefusal(error)) throw premises.server.failure(error);

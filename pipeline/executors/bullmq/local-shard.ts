@@ -6,7 +6,10 @@ import type { CorpusRoot } from "../../../corpus-adapters/scan.js";
 import { contentHash } from "../../../wiki/content-hash.js";
 import type { Shard } from "../../ingestion/ingest-shard.js";
 import type { Ask } from "./coordinator-link.js";
-import { contentOf, stampOf } from "./file-views.js";
+import { contentOf, isAsScanned, stampOf } from "./file-views.js";
+import type { FileStamp } from "./protocol.js";
+
+const FILES_BETWEEN_PAUSES = 20;
 
 /** What a worker may read and load. */
 export interface Holdings {
@@ -29,23 +32,34 @@ export async function localShard(shard: Shard, runRoots: CorpusRoot[], holdings:
   const adapters = shard.options.adapters.map((hash) => ownAdapter(hash, holdings));
   const mounts = runRoots.map((root) => mountOf(root, runRoots, holdings));
   const files: Shard["files"] = [];
-  const stamps = [];
-  for (const file of shard.files) {
+  const doubts = new Map<number, FileStamp>();
+  for (const [position, file] of shard.files.entries()) {
     const ours = ownPath(file, mounts);
-    files.push({ ...file, path: ours });
+    const stamp = stampOf(ours);
+    if (!isAsScanned(stamp, file)) doubts.set(position, stamp);
     // On a slow mount, thousands of files take longer than a lease, and that must be renewed meanwhile.
-    if (stamps.push(stampOf(ours)) % 100 === 0) await new Promise(setImmediate);
+    if (files.push({ ...file, path: ours }) % FILES_BETWEEN_PAUSES === 0) await new Promise(setImmediate);
   }
 
-  const contents: [number, string][] = [];
-  for (const position of await ask("compareStamps", stamps))
-    contents.push([position, await contentOf(files[position]?.path ?? "")]);
-  const differing = contents.length > 0 ? await ask("compareContents", contents) : undefined;
+  const differing = doubts.size > 0 ? await firstDiffering(files, doubts, ask) : undefined;
   if (differing === undefined) return { ...shard, files, options: { ...shard.options, adapters } };
-  const stamp = stamps[differing];
+  const stamp = doubts.get(differing);
+  const difference = typeof stamp === "string" ? `is ${stamp}` : "has other content";
   throw new Unfit(
-    `sees different files: ${files[differing]?.path} ${typeof stamp === "string" ? `is ${stamp}` : "has other content"}; give it the same corpus with --corpus`,
+    `sees different files: ${files[differing]?.path} ${difference}; give it the same corpus with --corpus`,
   );
+}
+
+/** A doubtful file may have changed for the coordinator too, or be a true copy with another time. */
+async function firstDiffering(
+  files: Shard["files"],
+  doubts: Map<number, FileStamp>,
+  ask: Ask,
+): Promise<number | undefined> {
+  const contents: [number, string][] = [];
+  for (const position of await ask("compareStamps", [...doubts]))
+    contents.push([position, await contentOf(files[position]?.path ?? "")]);
+  return contents.length > 0 ? ask("compareContents", contents) : undefined;
 }
 
 function ownAdapter(hash: string, { adapters }: Holdings): string {

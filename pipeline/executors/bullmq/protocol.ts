@@ -17,10 +17,10 @@ export interface Announcement {
 
 /** What a worker can ask of the coordinator about one delivery of a task. */
 export interface DeliveryApi {
-  /** In a shard, each adapter is named by the hash of its code. */
-  claim(): Task;
-  /** Given a stamp for each file of the shard: the positions of those that only their content can vouch for. */
-  compareStamps(stamps: FileStamp[]): Promise<number[]>;
+  /** Nothing if the delivery is over. In a shard, each adapter is named by the hash of its code. */
+  claim(): Task | undefined;
+  /** Given the files whose stamps are not the scan's: the positions of those that only their content can vouch for. */
+  compareStamps(stamps: [position: number, stamp: FileStamp][]): number[];
   /** The position of a file that the coordinator sees otherwise, if there is one. */
   compareContents(contents: [position: number, hash: string][]): Promise<number | undefined>;
   /** For a suspect shard: the file at this position is about to be read. */

@@ -58,6 +58,18 @@ export class RedisServer {
     }
   }
 
+  async assertSuitable(): Promise<void> {
+    const redis = await this.connect();
+    try {
+      const flaw = flawIn(await redis.info());
+      if (flaw) throw new Error(flaw);
+    } catch (error) {
+      throw this.failure(error);
+    } finally {
+      redis.disconnect();
+    }
+  }
+
   /** A new error, since the client's own holds the failed command, and that may be the login. */
   failure(error: unknown): DreamwikiError {
     const { password } = this.#options;
@@ -66,6 +78,18 @@ export class RedisServer {
       `Redis at ${this.shown} cannot be used: ${password ? cause.replaceAll(password, "***") : cause}`,
     );
   }
+}
+
+/** What `INFO` shows that would leave a run waiting for ever. */
+export function flawIn(info: string): string | undefined {
+  const field = (name: string): string => new RegExp(`^${name}:(.*)$`, "m").exec(info)?.[1] ?? "";
+  const [major = 0, minor = 0] = field("redis_version").split(".").map(Number);
+  if (major < 6 || (major === 6 && minor < 2)) return "it is older than Redis 6.2";
+  if (field("cluster_enabled") === "1") return "it is a cluster; use a single server";
+  if (field("role") === "slave") return "it is a replica; use its primary";
+  if (field("maxmemory_policy").startsWith("allkeys") && field("maxmemory") !== "0")
+    return "it may evict tasks when it is full; set its maxmemory-policy to noeviction";
+  return undefined;
 }
 
 /** Redis was reached and said no, as when it is full or read-only. Connecting again would not help. */

@@ -3,7 +3,7 @@ import { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Task } from "../executor.js";
 import { Delivery, type Ending, FENCED } from "./delivery.js";
-import { post, receive } from "./mailbox.js";
+import { post, receive, Undeliverable } from "./mailbox.js";
 import { type Announcement, type Call, messageOf, type Reply, type Ticket } from "./protocol.js";
 import { isRefusal, type RedisServer } from "./redis-server.js";
 import { announce, clearRun, isAnnounced, keysOf, liveRuns, QUEUE_NAME } from "./registry.js";
@@ -107,9 +107,10 @@ export class RunQueue {
     let reply: Reply;
     try {
       const delivery = this.#deliveries.get(call.delivery);
-      if (!delivery) throw new Error(FENCED);
+      // The queue hands an expired job out once more, though its task has had a new delivery by then.
+      if (!delivery && call.method !== "claim") throw new Error(FENCED);
       if (call.method === "finish") this.#idleLooks = 0;
-      reply = { id: call.id, result: await delivery.answer(call) };
+      reply = { id: call.id, result: await delivery?.answer(call) };
     } catch (error) {
       reply = { id: call.id, error: messageOf(error) };
     }
@@ -127,7 +128,7 @@ export class RunQueue {
   }
 
   readonly #fail = (error?: unknown): void => {
-    if (this.isOpen && isRefusal(error)) this.refusal = this.#server.failure(error);
+    if (this.isOpen && (isRefusal(error) || error instanceof Undeliverable)) this.refusal = this.#server.failure(error);
     void this.close();
   };
 

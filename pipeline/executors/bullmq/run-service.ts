@@ -1,7 +1,8 @@
-import { Worker } from "bullmq";
+import { type Job, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { CoordinatorLink } from "./coordinator-link.js";
-import { type Announcement, FLEET_VERSION, type Ticket } from "./protocol.js";
+import { Undeliverable } from "./mailbox.js";
+import { type Announcement, FLEET_VERSION, messageOf, type Ticket } from "./protocol.js";
 import { RECONNECT_EVERY_MS, type RedisServer } from "./redis-server.js";
 import { keysOf, QUEUE_NAME } from "./registry.js";
 import type { Workshop } from "./workshop.js";
@@ -51,10 +52,14 @@ export class RunService {
       notify(`Joined a run${roots.length > 0 ? ` on ${roots.map(({ path }) => path).join(", ")}` : ""}.`);
     this.#link ??= new CoordinatorLink(this.#redis, await server.connect(), this.#run);
     const link = this.#link;
-    const serve = async ({ id = "", data }: { id?: string; data: Ticket }): Promise<void> => {
+    const serve = async ({ id = "", name: kind, data }: Job<Ticket>): Promise<void> => {
+      if (this.#consumer) this.#consumer.concurrency = workshop.capacityFor(kind);
       const serving = workshop
         .serve(data, roots, link.about(id), (reason) => this.#refuse(reason))
-        .catch((error: Error) => notify(`Dropped a task: ${error.message}.`));
+        .catch((error: unknown) => {
+          notify(`Dropped a task: ${messageOf(error)}.`);
+          if (error instanceof Undeliverable) link.sever();
+        });
       this.#underWay.add(serving);
       await serving;
       this.#underWay.delete(serving);
@@ -62,7 +67,7 @@ export class RunService {
     this.#consumer = new Worker<Ticket>(QUEUE_NAME, serve, {
       connection: this.#redis,
       prefix: keysOf(this.#run).prefix,
-      concurrency: workshop.capacity,
+      concurrency: workshop.capacityFor("ingest"),
       lockDuration: leaseMs,
       lockRenewTime: leaseMs / RENEWALS_PER_LEASE,
       skipStalledCheck: true,

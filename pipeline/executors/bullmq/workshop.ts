@@ -4,11 +4,15 @@ import { hostThatCalls } from "../host-channel.js";
 import { ThreadExecutor } from "../thread-executor.js";
 import type { Ask } from "./coordinator-link.js";
 import { type Holdings, localShard, Unfit } from "./local-shard.js";
+import { Undeliverable } from "./mailbox.js";
 import { messageOf, type Outcome, type Ticket, withoutCredentials } from "./protocol.js";
+
+/** An agent mostly waits for its model. Any more, and the first worker would take every one. */
+const AGENTS_PER_THREAD = 4;
 
 /** A worker's threads, shared by all the runs that it serves. */
 export class Workshop {
-  readonly capacity: number;
+  readonly #threads: number;
   /** A parser that hangs takes its whole pool with it, so another wiki's agents are kept apart. */
   readonly #parsers: ThreadExecutor;
   readonly #writers: ThreadExecutor;
@@ -22,23 +26,32 @@ export class Workshop {
     this.#holdings = holdings;
     this.#parsers = new ThreadExecutor(threads, threadFile);
     this.#writers = new ThreadExecutor(threads, threadFile);
-    this.capacity = this.#parsers.capacity;
+    this.#threads = threads;
+  }
+
+  /** How many tasks of one run to hold at once, while it sends tasks of this kind. */
+  capacityFor(kind: string): number {
+    return kind === "agent" ? this.#threads * AGENTS_PER_THREAD : this.#parsers.capacity;
   }
 
   /** Claims a delivery, runs it and hands in its outcome. Rejects if the coordinator no longer wants it. */
   serve(ticket: Ticket, roots: CorpusRoot[], ask: Ask, onUnfit: (reason: string) => void): Promise<void> {
     // The claim waits for the turn, so that a task is never blamed for a death that came before it started.
     return this.#inTurn(ticket, async () => {
-      const task = withoutCredentials(await ask("claim"));
-      const outcome = await this.#run(task, ticket, roots, ask).catch((error: unknown): Outcome => {
+      const task = await ask("claim");
+      if (!task) return;
+      const outcome = await this.#run(withoutCredentials(task), ticket, roots, ask).catch((error: unknown): Outcome => {
         if (error instanceof WorkerLost) return { status: "thread-lost", how: error.how, step: error.step };
-        if (!(error instanceof Unfit))
-          return { status: "failed", message: `the worker ${this.#name} failed: ${messageOf(error)}` };
+        if (!(error instanceof Unfit)) return this.#failure(error);
         onUnfit(error.message);
         return { status: "returned" };
       });
       // Waiting for the answer keeps results from piling up in Redis when the coordinator is behind.
-      await ask("finish", outcome);
+      await ask("finish", outcome).catch((error: unknown) => {
+        if (!(error instanceof Undeliverable)) throw error;
+        // Silence would be taken for a death, and a good file blamed for it.
+        return ask("finish", this.#failure(error));
+      });
     });
   }
 
@@ -54,6 +67,10 @@ export class Workshop {
     const input = await localShard(task.input, roots, this.#holdings, ask);
     const beforeStep = isSuspect ? (step: number) => ask("reach", step) : undefined;
     return { status: "done", result: await this.#parsers.run({ kind: "ingest", input }, undefined, beforeStep) };
+  }
+
+  #failure(error: unknown): Outcome {
+    return { status: "failed", message: `the worker ${this.#name} failed: ${messageOf(error)}` };
   }
 
   /** A suspect waits for all that came before it, and all that comes after waits for the suspect. */
