@@ -62,13 +62,10 @@ describe.each([
       withBigInt: true,
       key: fc.nat().map(String),
     });
-    const echoes = async (value: unknown) =>
-      expect(
-        await executor.run(
-          script("ask", value),
-          answering((question) => [question]),
-        ),
-      ).toEqual([value]);
+    const wrapping = answering((question) => [question]);
+    const echoes = async (value: unknown) => {
+      expect(await executor.run(script("ask", value), wrapping)).toEqual([value]);
+    };
     await fc.assert(fc.asyncProperty(values, echoes), { seed: 10, numRuns: 60 });
     await echoes({
       text: "lone \ud800, 窗口",
@@ -143,6 +140,7 @@ describe.each([
 
 testWithRedis("a message that Redis has no room for fails the run, and is not taken for a death", async () => {
   const executor = await onFleet(SCRIPTED, "--maxmemory", "8mb");
-  await expect(executor.run(script("fill", 12_000_000))).rejects.toThrow(/the worker .* failed: Redis refused .*OOM/);
+  // The coordinator may meet the full Redis before the worker's word of it comes.
+  await expect(executor.run(script("fill", 12_000_000))).rejects.toThrow(/(?:Redis refused|cannot be used).*OOM/);
   await expect(executor.run(script("return", new Uint8Array(12_000_000)))).rejects.toThrow(/cannot be used: .*OOM/);
 });

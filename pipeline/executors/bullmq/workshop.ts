@@ -1,3 +1,4 @@
+import pRetry, { type Options } from "p-retry";
 import type { CorpusRoot } from "../../../corpus-adapters/scan.js";
 import { type Task, type Tasks, WorkerLost } from "../executor.js";
 import { hostThatCalls } from "../host-channel.js";
@@ -9,6 +10,13 @@ import { messageOf, type Outcome, type Ticket, withoutCredentials } from "./prot
 
 /** An agent mostly waits for its model. Any more, and the first worker would take every one. */
 const AGENTS_PER_THREAD = 4;
+/** Redis takes a second or two to free the memory into which it read a message that it refused. */
+const WHILE_REDIS_IS_FULL: Options = {
+  retries: 20,
+  minTimeout: 250,
+  factor: 1,
+  shouldRetry: ({ error }) => error instanceof Undeliverable,
+};
 
 /** A worker's threads, shared by all the runs that it serves. */
 export class Workshop {
@@ -50,7 +58,7 @@ export class Workshop {
       await ask("finish", outcome).catch((error: unknown) => {
         if (!(error instanceof Undeliverable)) throw error;
         // Silence would be taken for a death, and a good file blamed for it.
-        return ask("finish", this.#failure(error));
+        return pRetry(() => ask("finish", this.#failure(error)), WHILE_REDIS_IS_FULL);
       });
     });
   }
