@@ -35,5 +35,12 @@ test("the search engine stays inside one file", () => {
 });
 
 test("the library exports little, on purpose", () => {
-  expect(Object.keys(library).sort()).toEqual(["DreamwikiError", "anthropicTools", "build", "openWiki"]);
+  expect(Object.keys(library).sort()).toEqual([
+    "DreamwikiError",
+    "anthropicTools",
+    "build",
+    "note",
+    "openWiki",
+    "refresh",
+  ]);
 });

@@ -1,20 +1,13 @@
 import { z } from "zod";
-import type { Claim, Page } from "./page.js";
+import { claimSchema } from "./claim-schema.js";
+import type { Page } from "./page.js";
 
 /** A name becomes a file's, so nothing that could lead out of the wiki's folder may pass. */
 const nameSchema = z.string().regex(/^[\p{L}\p{M}\p{N}-]{1,200}$/u);
 const text = z.string();
 
-export const claimSchema = z.object({
-  kind: z.literal("claim"),
-  text,
-  evidence: z.array(
-    z.object({ source: text, startLine: z.int(), endLine: z.int(), quote: text, place: text.optional() }),
-  ),
-}) satisfies z.ZodType<Claim>;
-
 const entrySchema = z.union([
-  claimSchema,
+  claimSchema(z),
   z.object({ kind: z.literal("page"), page: nameSchema, label: text, note: text }),
   z.object({ kind: z.literal("source"), source: text, note: text }),
   z.object({ kind: z.literal("note"), id: nameSchema, text }),
@@ -30,7 +23,7 @@ export const pageSchema = z.object({
   author: text,
   language: z.enum(["en", "zh"]),
   parent: z.object({ page: nameSchema, label: text }).optional(),
-  lead: z.array(claimSchema),
+  lead: z.array(claimSchema(z)),
   sections: z.array(z.object({ heading: text, entries: z.array(entrySchema) })),
 }) satisfies z.ZodType<Page>;
 
@@ -46,18 +39,18 @@ const resultSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("write"),
     page: pageSchema,
-    suggestions: z.array(z.object({ page: nameSchema, claim: claimSchema })),
+    suggestions: z.array(z.object({ page: nameSchema, claim: claimSchema(z) })),
     wanted: z.array(text),
     goal: text.optional(),
   }),
   z.object({
     kind: z.literal("review"),
     page: text,
-    unsupported: z.array(claimSchema),
-    contradictions: z.array(claimSchema),
+    unsupported: z.array(claimSchema(z)),
+    contradictions: z.array(claimSchema(z)),
   }),
   z.object({ kind: z.literal("merge"), pages: z.tuple([text, text]), isSame: z.boolean() }),
-  z.object({ kind: z.literal("lessons"), lessons: z.array(claimSchema) }),
+  z.object({ kind: z.literal("lessons"), lessons: z.array(claimSchema(z)) }),
 ]);
 
 export const taskStateSchema = z.union([

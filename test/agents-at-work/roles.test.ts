@@ -100,5 +100,6 @@ test("a review that was left half done starts again if its page's claims have ch
   stage.fake.script = model();
   await stage.build();
   const reviews = stage.turns("review", "refund");
-  expect([reviews[0], reviews.at(-1)].map(({ prompt }) => prompt.includes("Claim 2"))).toEqual([true, false]);
+  expect([reviews[0], reviews.at(-1)].map(({ prompt }) => prompt.includes("is deducted"))).toEqual([true, false]);
+  expect(reviews.at(-1).turn).toBe(0);
 });

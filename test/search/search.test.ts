@@ -57,6 +57,6 @@ test("hits of other versions are dropped before the limit is applied", async () 
   const { wiki, corpus, rebuild } = await built(old);
   fs.rmSync(path.join(corpus, "old"), { recursive: true });
   writeFiles(corpus, { "new.txt": "A long text in which a walrus appears only once, among many other words." });
-  await rebuild();
+  await rebuild({ allowRemovals: true });
   expect(wiki.search("walrus", { limit: 1 }).passages).toMatchObject([{ source: "new.txt" }]);
 });

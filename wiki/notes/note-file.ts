@@ -1,14 +1,15 @@
 import { codeSpan, escapeLineStart, escapeText, wikiLink } from "../markdown-text.js";
 import type { Citation } from "../page.js";
 import { PHRASEBOOKS } from "../phrasebook.js";
-import { MAX_NOTE_LENGTH, type Note, noteRecordSchema } from "./note.js";
+import { MAX_NOTE_LENGTH, type Note } from "./note.js";
+import { noteRecordOf } from "./note-record.js";
 
 const FRONT_MATTER = /^---\n[\s\S]*?\n---\n/;
 
 /** The file of a note: its record in the front matter, and the same again for people. */
 export function renderNote(note: Note): string {
   // With these escaped, nothing in the record can read as a link, a tag or an import.
-  const record = JSON.stringify(noteRecordSchema.parse(note)).replace(
+  const record = JSON.stringify(noteRecordOf(note)).replace(
     /[<`@\u007f-\u009f\u2028\u2029]|\[(?=[[^])/g,
     (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
@@ -76,7 +77,7 @@ function placeOf({ source, startLine, endLine }: Citation): string {
 
 function recordIn(file: string): Omit<Note, "id"> | undefined {
   try {
-    return noteRecordSchema.parse(JSON.parse(/^record: (.*)$/m.exec(file)?.[1] ?? ""));
+    return noteRecordOf(JSON.parse(/^record: (.*)$/m.exec(file)?.[1] ?? ""));
   } catch {
     return undefined;
   }

@@ -1,40 +1,40 @@
-import { z } from "zod";
 import { plainText } from "../markdown-text.js";
-import { claimSchema } from "../page-schemas.js";
+import type { Citation, Claim } from "../page.js";
 
 export const MAX_NOTE_LENGTH = 2000;
 export const MAX_EVIDENCE = { items: 10, length: 500 };
 
-const checkSchema = z.object({
+export interface NoteCheck {
   /** `unjudged` is a dream without a model: it claims nothing. */
-  verdict: z.enum(["confirmed", "corrected", "unsupported", "unjudged"]),
-  by: z.string().optional(),
+  verdict: "confirmed" | "corrected" | "unsupported" | "unjudged";
+  by?: string;
   /** What the record bears out, for a note that is confirmed or corrected. */
-  claim: claimSchema.optional(),
+  claim?: Claim;
   /** The line of the corpus that is most like the note, whether it agrees or not. */
-  nearest: claimSchema.shape.evidence.element.optional(),
-});
+  nearest?: Citation;
+}
 
-export const noteRecordSchema = z.object({
-  notedAt: z.string(),
+/** What a note's file holds. */
+export interface NoteRecord {
+  notedAt: string;
   /** As it was noted. No dream changes it. */
-  text: z.string(),
+  text: string;
   /** What its author pointed to: a source, `path:12-20`, or any words. */
-  evidence: z.array(z.string()).default([]),
-  replaces: z.string().optional(),
-  retracts: z.string().optional(),
+  evidence: string[];
+  replaces?: string;
+  retracts?: string;
   /** The model that drew it from a transcript, if no one noted it. */
-  drawnBy: z.string().optional(),
-  check: checkSchema.optional(),
-});
+  drawnBy?: string;
+  check?: NoteCheck;
+}
 
-export type Note = z.infer<typeof noteRecordSchema> & {
+export interface Note extends NoteRecord {
   id: string;
   /** Its file is not as dreamwiki wrote it, so it is read and never written. */
   isEdited?: true;
   /** The later note that replaces or retracts it. */
   withdrawnBy?: string;
-};
+}
 
 /** Whether it is a note that stands, and not one that was withdrawn or that only withdraws another. */
 export function stands({ withdrawnBy, retracts }: Note): boolean {
