@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { claimSchema } from "./claim-schema.js";
 import { contentHash } from "./content-hash.js";
 import { focusSchema } from "./focus.js";
 import { LOCK_FILE, readFile } from "./layout.js";
 import { citationsOf, mapEntries, type Page, pageFile } from "./page.js";
-import { claimSchema, pageSchema, taskStateSchema } from "./page-schemas.js";
+import { pageSchema, taskStateSchema } from "./page-schemas.js";
 import type { Store } from "./store.js";
 
 const assignmentSchema = z.object({
@@ -29,7 +30,7 @@ const lineSchema = z.union([
     favourite: z.number().optional(),
   }),
   z.object({ task: z.string(), outcome: taskStateSchema }),
-  z.object({ suggestedFor: pageSchema.shape.name, claim: claimSchema }),
+  z.object({ suggestedFor: pageSchema.shape.name, claim: claimSchema(z) }),
 ]);
 
 export type LockLine = z.infer<typeof lineSchema>;
