@@ -34,15 +34,22 @@ export function stripInlineMarkup(raw: string, markup: Markup): string {
 }
 
 const MARKUP_CHARACTER = /[`\\*_~[\]<&:{]/g;
+const BACKTICK = /`/g;
 
 function readInline(source: string, markup: Markup): Prose {
   const draft = new Draft(source);
-  const rules = inlineRules(markup);
-  let resumeAt = 0;
-  for (const { 0: character, index } of source.matchAll(MARKUP_CHARACTER)) {
-    for (const rule of rules[character] ?? []) {
+  let rules: Record<string, InlineRule[]> | undefined;
+  const upcoming = markup === "plain" ? BACKTICK : MARKUP_CHARACTER;
+  for (let from = 0; ; ) {
+    upcoming.lastIndex = from;
+    if (!upcoming.test(source)) break;
+    const index = upcoming.lastIndex - 1;
+    rules ??= inlineRules(markup);
+    let resumeAt = 0;
+    for (const rule of rules[source.charAt(index)] ?? []) {
       if (index >= resumeAt) resumeAt = rule(draft, index) ?? resumeAt;
     }
+    from = Math.max(resumeAt, index + 1);
   }
   return draft.toProse();
 }

@@ -1,7 +1,9 @@
-/** A slot holds the lengths of a run and of its terms, then the bytes of both. */
+/** A slot holds the lengths of a run and of its terms, then the bytes of both. It fills one line of the processor's cache. */
 const SLOT_BYTES = 64;
 const SLOT_HEADER = 2;
-const SLOTS = 2 ** 16;
+const SLOTS = 2 ** 17;
+/** Bytes are compared and copied four at a time, which may reach this far past their end. */
+const OVERRUN = 3;
 
 /** Letters, digits, and every byte of a character beyond ASCII. */
 const IS_RUN_BYTE = Uint8Array.from({ length: 256 }, (_, byte) =>
@@ -18,47 +20,63 @@ const LOWERCASE_BIT = 0x20;
  */
 export class WordScanner {
   readonly #analyse: (run: string) => string;
-  readonly #slots = Buffer.alloc(SLOTS * SLOT_BYTES);
-  #output = Buffer.allocUnsafe(2 ** 16);
+  readonly #slots = viewOf(Buffer.alloc(SLOTS * SLOT_BYTES + OVERRUN));
+  #input = viewOf(Buffer.alloc(2 ** 16));
+  #output = viewOf(Buffer.alloc(2 ** 16));
 
   constructor(analyse: (run: string) => string) {
     this.#analyse = analyse;
   }
 
   scan(text: string): string {
-    const input = Buffer.from(`${text}\n`);
-    const slots = this.#slots;
+    if (3 * text.length + OVERRUN >= this.#input.bytes.length) this.#input = viewOf(Buffer.alloc(4 * text.length));
+    const { bytes: input, words: inputWords } = this.#input;
+    const { bytes: slots, words: slotWords } = this.#slots;
+    const end = input.write(text);
+    input[end] = 0;
+    input[end + 1] = 0;
+    let outputWords = this.#output.words;
     let written = 0;
-    for (let position = 0; position < input.length; position++) {
-      if (IS_RUN_BYTE[input[position] as number] === 0) continue;
+    for (let position = 0; position < end; position++) {
+      let byte = input[position] as number;
+      if (IS_RUN_BYTE[byte] === 0) continue;
       const start = position;
       let hash = 0;
-      for (let byte = input[position] as number; IS_RUN_BYTE[byte] === 1; byte = input[++position] as number) {
+      do {
         hash = Math.imul(hash ^ byte, 0x01000193);
-      }
+        byte = input[++position] as number;
+      } while (IS_RUN_BYTE[byte] === 1);
       const length = position - start + (position - start === 1 ? languageSuffix(input, start) : 0);
-      const slot = ((hash ^ (hash >>> 16)) & (SLOTS - 1)) * SLOT_BYTES;
+      const slot = ((hash ^ (hash >>> 15)) & (SLOTS - 1)) * SLOT_BYTES;
 
-      let same = slots[slot] === length ? 0 : -1;
-      while (same >= 0 && same < length && slots[slot + SLOT_HEADER + same] === input[start + same]) same++;
-      if (same !== length) {
-        written = this.#analyseAndRemember(input, start, length, slot, written);
+      let difference = (slots[slot] as number) ^ length;
+      for (let at = 0; difference === 0 && at < length; at += 4) {
+        difference = slotWords.getInt32(slot + SLOT_HEADER + at, true) ^ inputWords.getInt32(start + at, true);
+        if (length - at < 4) difference <<= 8 * (4 - (length - at));
+      }
+      if (difference !== 0 || written + SLOT_BYTES > this.#output.bytes.length) {
+        written = this.#analyseAndRemember(start, length, slot, written);
+        outputWords = this.#output.words;
         continue;
       }
-      const output = this.#reserve(written + SLOT_BYTES);
       const from = slot + SLOT_HEADER + length;
-      for (let at = from, end = from + (slots[slot + 1] as number); at < end; at++)
-        output[written++] = slots[at] as number;
+      const termBytes = slots[slot + 1] as number;
+      for (let at = 0; at < termBytes; at += 4)
+        outputWords.setInt32(written + at, slotWords.getInt32(from + at, true), true);
+      written += termBytes;
     }
-    return this.#output.toString("utf8", 0, written);
+    return this.#output.bytes.toString("utf8", 0, written);
   }
 
-  #analyseAndRemember(input: Buffer, start: number, length: number, slot: number, written: number): number {
+  #analyseAndRemember(start: number, length: number, slot: number, written: number): number {
+    const input = this.#input.bytes;
     const terms = this.#analyse(input.toString("utf8", start, start + length));
-    const output = this.#reserve(written + 3 * terms.length);
+    const needed = written + 3 * terms.length + SLOT_BYTES;
+    if (needed > this.#output.bytes.length) this.#output = viewOf(Buffer.concat([this.#output.bytes], 2 * needed));
+    const output = this.#output.bytes;
     const termBytes = output.write(terms, written);
     if (SLOT_HEADER + length + termBytes <= SLOT_BYTES) {
-      const slots = this.#slots;
+      const slots = this.#slots.bytes;
       slots[slot] = length;
       slots[slot + 1] = termBytes;
       let at = slot + SLOT_HEADER;
@@ -67,11 +85,10 @@ export class WordScanner {
     }
     return written + termBytes;
   }
+}
 
-  #reserve(bytes: number): Buffer {
-    if (bytes > this.#output.length) this.#output = Buffer.concat([this.#output], 2 * bytes);
-    return this.#output;
-  }
+function viewOf(bytes: Buffer): { bytes: Buffer; words: DataView } {
+  return { bytes, words: new DataView(bytes.buffer, bytes.byteOffset, bytes.length) };
 }
 
 /** The `++` or `#` after a lone C belongs to the run; without it, C, C++ and C# would be one word. */

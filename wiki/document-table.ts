@@ -1,6 +1,6 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Database, RootDatabase } from "lmdb";
 import type { Capture, Link, Place } from "../corpus-adapters/adapter.js";
+import { compress, decompress } from "./compression.js";
 import type { Passage, Profile, TitledPassage } from "./document.js";
 import { DreamwikiError } from "./errors.js";
 import type { Finding } from "./focus.js";
@@ -141,7 +141,7 @@ export class DocumentTable {
   }
 
   #part(hash: string, part: number): string {
-    return inflateRawSync(this.#parts.get([hash, part]) ?? missing(hash)).toString("utf8");
+    return decompress(this.#parts.get([hash, part]) ?? missing(hash));
   }
 }
 
@@ -160,11 +160,6 @@ function unpackChunk(chunk: string): TitledPassage[] {
     offset += length;
     return { title, startLine, endLine, headings, text: chunk.slice(offset - length, offset) };
   });
-}
-
-function compress(text: string): Uint8Array {
-  // zlib returns a view of a larger buffer, all of which would be copied between threads.
-  return new Uint8Array(deflateRawSync(text, { level: 1 }));
 }
 
 function missing(hash: string): never {

@@ -47,6 +47,7 @@ export function definitionIn(sentence: string): Definition | undefined {
 /** The short forms that `text` spells out, as in "Inter-Process Communication (IPC)" or "IPC stands for…". */
 export function acronymsIn(text: string): [short: string, long: string][] {
   const acronyms: [string, string][] = [];
+  if (!/[A-Z]{2}(?:s?["”]?\)| \(| stands| is short)/.test(text)) return acronyms;
   for (const { 1: short = "", index } of text.matchAll(/ \(["“]?([A-Z]{2,8})s?["”]?\)/g)) {
     const words = text.slice(Math.max(0, index - 100), index).split(" ");
     const long = words.map((_, count) => words.slice(-count - 1).join(" ")).find((tail) => abbreviates(short, tail));

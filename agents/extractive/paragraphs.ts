@@ -63,7 +63,9 @@ export function* paragraphsOf(
         (it) => it.commentLine <= paragraph.startLine && paragraph.endLine <= it.commentEndLine,
       );
       yield {
-        ...paragraph,
+        startLine: paragraph.startLine,
+        endLine: paragraph.endLine,
+        kind: paragraph.kind,
         raw,
         prose: readProse(paragraph.kind === "summary" ? fieldValue(raw) : raw, markup),
         trail,

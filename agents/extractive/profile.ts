@@ -4,11 +4,11 @@ import { contentHash } from "../../wiki/content-hash.js";
 import type { Profile, Subject } from "../../wiki/document.js";
 import { nameKey } from "../../wiki/names.js";
 import { bestFirst, uniqueBy } from "../../wiki/ordering.js";
-import { acronymsIn, type Definition, definitionIn } from "./definitions.js";
+import { acronymsIn, definitionIn } from "./definitions.js";
 import { END_OF_DOCUMENT, opensHeader, type PlacedParagraph, paragraphsOf, sectionEnd } from "./paragraphs.js";
 import { readingLength, splitSentences } from "./sentences.js";
 import { isUsableName, nameInTitle } from "./title-names.js";
-import { BOILERPLATE, MEMBER_HEADING, OPENING_HEADING, SKIPPED_HEADING } from "./wording.js";
+import { BOILERPLATE, DEFINING_VERB, MEMBER_HEADING, OPENING_HEADING, SKIPPED_HEADING } from "./wording.js";
 
 /** The caps that keep a profile small, and ingestion fast, however long the document. */
 const MAX_PROSE_READ = 24_000;
@@ -23,7 +23,6 @@ const MIN_SENTENCE_LENGTH: Partial<Record<Paragraph["kind"], number>> = { item: 
 interface Opening {
   paragraph: PlacedParagraph;
   sentence: string;
-  definition: Definition | undefined;
   /** Of the whole paragraph. */
   length: number;
 }
@@ -73,11 +72,9 @@ function isAbout({ role, startLine, endLine }: Named, { paragraph }: Opening): b
 
 /** The first sentence of a paragraph that is real prose. */
 function openingOf(paragraph: PlacedParagraph): Opening[] {
-  const sentence = paragraph.prose.text.slice(0, splitSentences(paragraph.prose)[0]?.end);
+  const sentence = paragraph.prose.text.slice(0, splitSentences(paragraph.prose, 1)[0]?.end);
   const isProse = readingLength(sentence) >= (MIN_SENTENCE_LENGTH[paragraph.kind] ?? 20) && !BOILERPLATE.test(sentence);
-  return isProse
-    ? [{ paragraph, sentence, definition: definitionIn(sentence), length: readingLength(paragraph.prose.text) }]
-    : [];
+  return isProse ? [{ paragraph, sentence, length: readingLength(paragraph.prose.text) }] : [];
 }
 
 function titleSubjects(capture: Capture, openings: Opening[]): Named[] {
@@ -93,7 +90,8 @@ function titleSubjects(capture: Capture, openings: Opening[]): Named[] {
   const [first] = atTop.length > 0 && markup !== "comment" ? atTop : openings;
   if (!first || (markup === "comment" && !opensHeader(first.paragraph, capture))) return [];
   // A document without a title is about what its first sentence defines, or else what its file is called.
-  const untitled = { name: first.definition?.isStrong ? first.definition.subject : "", aliases: [] };
+  const definition = title === undefined ? definitionIn(first.sentence) : undefined;
+  const untitled = { name: definition?.isStrong ? definition.subject : "", aliases: [] };
   const named = title === undefined ? untitled : nameInTitle(title);
   if (!named || (title !== undefined && SKIPPED_HEADING.test(title))) return [];
   const isDefined = atTop.some(
@@ -130,7 +128,8 @@ function headingSubject({ headings }: Capture, opening: Opening): Named | undefi
 }
 
 function termSubject(opening: Opening): Named | undefined {
-  const { definition, paragraph } = opening;
+  const { sentence, paragraph } = opening;
+  const definition = !paragraph.symbol && DEFINING_VERB.test(sentence) ? definitionIn(sentence) : undefined;
   if (!definition?.isStrong || !isUsableName(definition.subject) || isOutOfPlace(opening)) return undefined;
   const { startLine, endLine } = paragraph;
   const name = definition.subject;
@@ -141,7 +140,8 @@ function isOutOfPlace({ paragraph: { trail, symbol } }: Opening): boolean {
   return symbol !== undefined || trail.some(({ text }) => SKIPPED_HEADING.test(text) || MEMBER_HEADING.test(text));
 }
 
-function defines({ definition }: Opening, name: string): boolean {
+function defines({ sentence }: Opening, name: string): boolean {
+  const definition = definitionIn(sentence);
   return definition !== undefined && nameKey(definition.subject) === nameKey(name);
 }
 
@@ -161,8 +161,9 @@ function namesSetApart({ text, marks }: Prose): string[] {
 function frequentNames(names: string[]): string[] {
   const counts = new Map<string, number>();
   for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
-  const usable = [...counts].filter(([name]) => isUsableName(name));
-  return bestFirst(usable, ([, count]) => count)
-    .slice(0, MAX_MENTIONS)
-    .map(([name]) => name);
+  const usable: string[] = [];
+  for (const [name] of bestFirst(counts, ([, count]) => count)) {
+    if (usable.length < MAX_MENTIONS && isUsableName(name)) usable.push(name);
+  }
+  return usable;
 }

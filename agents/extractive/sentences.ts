@@ -11,17 +11,22 @@ const ABBREVIATION =
   /(?:^|[\s(.])(?:\p{Lu}|e\.g|i\.e|vs|cf|approx|resp|viz|al|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Ltd|Co|Corp|Bros|No|Nos|Fig|Sec|Vol|pp?|ca?|lit|[ap]\.m)$/u;
 
 /** Splits at full stops, but not after an abbreviation, inside brackets or inside code. */
-export function splitSentences({ text, marks }: Pick<Prose, "text" | "marks">): Span[] {
+export function splitSentences(
+  { text, marks }: Pick<Prose, "text" | "marks">,
+  most = Number.POSITIVE_INFINITY,
+): Span[] {
   const sentences: Span[] = [];
   let start = 0;
   let depth = 0;
-  for (const { 0: mark, index } of text.matchAll(BOUNDARY)) {
+  BOUNDARY.lastIndex = 0;
+  for (let found = BOUNDARY.exec(text); found; found = BOUNDARY.exec(text)) {
+    const { 0: mark, index } = found;
     if (isMarked(marks, "code", { start: index, end: index + 1 })) continue;
     const end = index + mark.length;
     if ("(（[".includes(mark)) depth++;
     else if (")）]".includes(mark)) depth = Math.max(0, depth - 1);
     else if (depth === 0 && endsSentence(text, marks, index, end)) {
-      sentences.push({ start, end });
+      if (sentences.push({ start, end }) === most) return sentences;
       start = text[end] === " " ? end + 1 : end;
     }
   }

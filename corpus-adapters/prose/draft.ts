@@ -58,57 +58,77 @@ export class Draft {
   }
 
   toProse(): Prose {
+    const { source } = this;
     const output = new CollapsedText();
-    for (let index = 0; index < this.source.length; ) {
-      const replacement = this.replacements.get(index);
-      if (replacement) for (const unit of replacement.text.split("")) output.append(unit, index);
-      else output.append(this.source.charAt(index), index);
-      index = replacement?.end ?? index + 1;
+    let position = 0;
+    for (const [start, { end, text }] of [...this.replacements].sort(([a], [b]) => a - b)) {
+      if (start < position) continue;
+      output.append(source, position, start);
+      output.append(text, 0, text.length, start);
+      position = end;
     }
-    const { rawOffsets } = output;
-    const text = output.units.join("");
-    return { text, marks: placeMarks(this.marks, text, rawOffsets, this.source.length), rawOffsets };
+    output.append(source, position, source.length);
+    const { text, rawOffsets } = output;
+    return { text, marks: placeMarks(this.marks, text, rawOffsets), rawOffsets };
   }
 }
 
 /** Holds whitespace back until the next character shows whether a space is due. */
 class CollapsedText {
-  readonly units: string[] = [];
+  text = "";
   readonly rawOffsets: number[] = [];
+  private lastUnit = "";
   private gapOffset: number | undefined;
   private gapHasLineBreak = false;
 
-  append(unit: string, rawOffset: number): void {
-    if (unit <= " " || (unit > "~" && WHITESPACE.test(unit))) {
-      this.gapOffset ??= rawOffset;
-      this.gapHasLineBreak ||= unit === "\n";
-      return;
-    }
-    if (this.gapOffset !== undefined) {
-      const previous = this.units.at(-1);
-      if (previous !== undefined && !(this.gapHasLineBreak && CJK.test(previous) && CJK.test(unit))) {
-        this.units.push(" ");
-        this.rawOffsets.push(this.gapOffset);
+  /** A replacement stands at one `rawOffset`. The raw text's own units stand where they are. */
+  append(piece: string, start: number, end: number, rawOffset?: number): void {
+    for (let at = start; at < end; ) {
+      if (isBlank(piece, at)) {
+        this.gapOffset ??= rawOffset ?? at;
+        if (piece[at++] === "\n") this.gapHasLineBreak = true;
+        continue;
       }
-      this.gapOffset = undefined;
-      this.gapHasLineBreak = false;
+      this.closeGap(piece.charAt(at));
+      const first = at;
+      // Words with single spaces between them are copied as one run.
+      do this.rawOffsets.push(rawOffset ?? at);
+      while (++at < end && (!isBlank(piece, at) || (piece[at] === " " && at + 1 < end && !isBlank(piece, at + 1))));
+      this.text += piece.slice(first, at);
+      this.lastUnit = piece.charAt(at - 1);
     }
-    this.units.push(unit);
-    this.rawOffsets.push(rawOffset);
+  }
+
+  private closeGap(nextUnit: string): void {
+    const isJoined = this.gapHasLineBreak && CJK.test(this.lastUnit) && CJK.test(nextUnit);
+    if (this.gapOffset !== undefined && this.lastUnit !== "" && !isJoined) {
+      this.text += " ";
+      this.rawOffsets.push(this.gapOffset);
+    }
+    this.gapOffset = undefined;
+    this.gapHasLineBreak = false;
   }
 }
 
-function placeMarks(rawMarks: Mark[], text: string, rawOffsets: number[], rawLength: number): Mark[] {
-  if (rawMarks.length === 0) return [];
-  const textOffsets: number[] = [];
-  for (let raw = 0, offset = 0; raw <= rawLength; raw++) {
-    while ((rawOffsets[offset] ?? rawLength) < raw) offset++;
-    textOffsets.push(offset);
-  }
+function isBlank(text: string, index: number): boolean {
+  const code = text.charCodeAt(index);
+  return code <= 0x20 || (code > 0x7e && WHITESPACE.test(text.charAt(index)));
+}
+
+function placeMarks(rawMarks: Mark[], text: string, rawOffsets: number[]): Mark[] {
+  const textOffsetOf = (raw: number): number => {
+    let [low, high] = [0, rawOffsets.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((rawOffsets[middle] as number) < raw) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
   return rawMarks
     .map((mark): Mark => {
-      const start = textOffsets[mark.start] ?? 0;
-      const end = textOffsets[mark.end] ?? 0;
+      const start = textOffsetOf(mark.start);
+      const end = textOffsetOf(mark.end);
       return {
         kind: mark.kind,
         start: text[start] === " " ? start + 1 : start,
