@@ -50,7 +50,8 @@ export interface ExportedPage {
   /** The page's file, byte for byte. */
   markdown: string;
   links: string[];
-  citations: Citation[];
+  /** With a `url` where the source's root has a `--source-url`. */
+  citations: (Citation & { url?: string })[];
 }
 
 /**

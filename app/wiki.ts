@@ -15,6 +15,7 @@ import { readNotes } from "../wiki/notes/notebook.js";
 import { citationsOf, pageFile } from "../wiki/page.js";
 import { type ReadOptions, type ReadResult, read, readNote } from "../wiki/read.js";
 import { Snapshot } from "../wiki/snapshot.js";
+import { readSourceUrls, withUrl } from "../wiki/source-url.js";
 import { isStale } from "../wiki/staleness.js";
 import { Store } from "../wiki/store.js";
 import { recordUse } from "../wiki/use-file.js";
@@ -44,7 +45,7 @@ interface View {
   searcher: Searcher;
 }
 
-class OpenWiki implements Wiki {
+export class OpenWiki implements Wiki {
   readonly #folder: string;
   readonly #options: OpenOptions;
   #files: Files;
@@ -67,7 +68,9 @@ class OpenWiki implements Wiki {
     const result = this.#searching((searcher) => searcher.search(query, { ...options, maxTokens: room }));
     this.#recordUse(result.pages.map(({ name }) => name));
     const isNoticeMoot = notes.length > 0 && result.pages.length + result.passages.length === 0;
-    return { ...result, pages: [...notes, ...result.pages], notice: isNoticeMoot ? null : result.notice };
+    const urls = readSourceUrls(this.#folder);
+    const passages = result.passages.map((hit) => withUrl(urls, hit));
+    return { ...result, pages: [...notes, ...result.pages], passages, notice: isNoticeMoot ? null : result.notice };
   }
 
   files(query: string, { under }: Pick<SearchOptions, "under"> = {}): string[] {
@@ -115,11 +118,20 @@ class OpenWiki implements Wiki {
     const pages = this.#current().snapshot.pages();
     const files = this.#options.version === undefined ? pages.map((page) => ({ ...page, file: pageFile(page) })) : [];
     const edits = handEdits(this.#files.store, files);
+    const urls = readSourceUrls(this.#folder);
     return pages.map((page) => {
       const { name, type, title, aliases, author, markdown, links } = page;
       const edited = edits.get(pageFile(page));
       const written = edited === undefined ? { author, markdown } : { author: "person", markdown: edited };
-      return { name, type, title, aliases, ...written, links, citations: citationsOf(page) };
+      return {
+        name,
+        type,
+        title,
+        aliases,
+        ...written,
+        links,
+        citations: citationsOf(page).map((it) => withUrl(urls, it)),
+      };
     });
   }
 
@@ -151,6 +163,12 @@ class OpenWiki implements Wiki {
   check(): Problem[] {
     const { snapshot } = this.#current();
     return checkWiki(this.#files.store, this.#files.indexes, snapshot);
+  }
+
+  /** For the reader and the exports, which show more than the library does. Use it before the next `await`. */
+  contents(): { store: Store; snapshot: Snapshot } {
+    const { snapshot } = this.#current();
+    return { store: this.#files.store, snapshot };
   }
 
   close(): Promise<void> {

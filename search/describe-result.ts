@@ -22,11 +22,12 @@ export function pageHeading({ name }: Pick<PageHit, "name">): string {
   return `[[${quotedName(name)}]]`;
 }
 
-export function passageHeading({ source, startLine, endLine, place, via, stale }: PassageHit): string {
+export function passageHeading({ source, startLine, endLine, place, via, stale, url }: PassageHit): string {
   const marks = [
     ...(place === undefined ? [] : [`(${/^[\p{L}\p{N} ]+$/u.test(place) ? place : quotedString(place)})`]),
     ...(via === null ? [] : [`(via ${quotedString(via)})`]),
     ...(stale ? ["(stale: the file has changed or gone since this was captured)"] : []),
+    ...(url === undefined ? [] : [`<${url}>`]),
   ];
   return [`${quotedName(source)}:${startLine}-${endLine}`, ...marks].join(" ");
 }

@@ -45,4 +45,6 @@ export interface PassageHit {
   via: string | null;
   /** The file has changed or gone since it was captured. `text` is still what was captured. */
   stale: boolean;
+  /** Where it is on the web, if its root has a `--source-url`. */
+  url?: string;
 }
