@@ -11,6 +11,7 @@ import type { ClaudeOptions } from "./agent-work/claude-crew.js";
 import type { Executor } from "./executors/executor.js";
 import { ThreadExecutor } from "./executors/thread-executor.js";
 import { levelIndexes } from "./indexing.js";
+import { ProgressFile } from "./live-progress.js";
 import { COORDINATOR, type Progress, type Run } from "./run.js";
 import { explained } from "./storage-errors.js";
 
@@ -55,7 +56,12 @@ export async function asRun<Result>(
   options: RunOptions,
   work: (run: Run) => Promise<Result>,
 ): Promise<Result> {
-  const { signal, onProgress: report = () => {} } = options;
+  const { signal, onProgress } = options;
+  const progressFile = new ProgressFile(store.wikiFolder, nextDraft(store).version);
+  const report = (progress: Progress): void => {
+    progressFile.update(progress);
+    onProgress?.(progress);
+  };
   const { log, leases } = store;
   let indexes: Indexes | undefined;
   try {
@@ -88,6 +94,7 @@ export async function asRun<Result>(
     await executor.close();
     indexes?.close();
     await store.close();
+    progressFile.close();
   }
 }
 
