@@ -1,33 +1,38 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { WikiReader } from "../agents/tools/wiki-reader.js";
+import { searchNotes } from "../search/note-search.js";
+import { DEFAULT_MAX_TOKENS, type SearchOptions, type SearchResult } from "../search/search-types.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { storeFolder } from "../wiki/layout.js";
+import { readNotes } from "../wiki/notes/notebook.js";
+import { readNote } from "../wiki/read.js";
 import { Store } from "../wiki/store.js";
-import { openWiki, type Wiki, whyNothingIsLive } from "./wiki.js";
+import { OpenWiki, whyNothingIsLive } from "./wiki.js";
 
 /** The folder has no version to serve. Nothing is wrong with the request, and a later one may succeed. */
 export class WikiUnavailable extends DreamwikiError {}
 
 /** The wiki of a server, which may start before the first build and outlive a folder that is deleted and built anew. */
 export class ServedWiki {
+  /** Until there is a version, it still finds and reads notes. */
   readonly reader: WikiReader = {
-    search: async (query, options) => (await this.current()).search(query, options),
+    search: (query, options) => this.#search(query, options),
     files: async (query, options) => (await this.current()).files(query, options),
-    read: async (id, options) => (await this.current()).read(id, options),
+    read: async (id, options) => readNote(this.folder, id, options) ?? (await this.current()).read(id, options),
     links: async (id) => (await this.current()).links(id),
     status: async () => (await this.current()).status(),
   };
-  readonly #folder: string;
-  #open: { wiki: Wiki; storeInode: bigint | undefined } | undefined;
-  #opening: Promise<Wiki> | undefined;
+  readonly folder: string;
+  #open: { wiki: OpenWiki; storeInode: bigint | undefined } | undefined;
+  #opening: Promise<OpenWiki> | undefined;
 
   constructor(folder: string) {
-    this.#folder = path.resolve(folder);
+    this.folder = path.resolve(folder);
   }
 
   /** Rejects with `WikiUnavailable` until a version is published. Ask again for each request. */
-  async current(): Promise<Wiki> {
+  async current(): Promise<OpenWiki> {
     if (this.#open && this.#open.storeInode === this.#storeInode()) return this.#open.wiki;
     this.#opening ??= this.#reopen().finally(() => {
       this.#opening = undefined;
@@ -37,12 +42,35 @@ export class ServedWiki {
 
   /** Why nothing can be served at present, if so. */
   async whyUnavailable(): Promise<string | undefined> {
+    const wiki = await this.currentOrObstacle();
+    return wiki instanceof WikiUnavailable ? wiki.message : undefined;
+  }
+
+  /** The wiki, or why there is none to serve. */
+  async currentOrObstacle(): Promise<OpenWiki | WikiUnavailable> {
     try {
-      await this.current();
-      return undefined;
+      return await this.current();
     } catch (error) {
-      if (error instanceof WikiUnavailable) return error.message;
+      if (error instanceof WikiUnavailable) return error;
       throw error;
+    }
+  }
+
+  /** Looks into the store, even one whose first build is under way. Gives nothing if there is none. */
+  async inStore<Result>(look: (store: Store) => Result): Promise<Result | undefined> {
+    const wiki = await this.currentOrObstacle();
+    if (wiki instanceof OpenWiki) return look(wiki.contents().store);
+    let store: Store;
+    try {
+      store = Store.openExisting(this.folder);
+    } catch (error) {
+      if (error instanceof DreamwikiError) return undefined;
+      throw error;
+    }
+    try {
+      return look(store);
+    } finally {
+      await store.close();
     }
   }
 
@@ -52,12 +80,22 @@ export class ServedWiki {
     await wiki?.close();
   }
 
-  async #reopen(): Promise<Wiki> {
+  async #search(query: string, options: SearchOptions): Promise<SearchResult> {
+    const wiki = await this.currentOrObstacle();
+    if (wiki instanceof OpenWiki) return wiki.search(query, options);
+    const { mode, under, maxTokens = DEFAULT_MAX_TOKENS } = options;
+    const notes = mode === "search" || under ? [] : readNotes(this.folder);
+    if (notes.length === 0) throw wiki;
+    const notice = `Only notes were searched: ${wiki.message}.`;
+    return { query, pages: searchNotes(query, notes, maxTokens), passages: [], notice };
+  }
+
+  async #reopen(): Promise<OpenWiki> {
     await this.close();
     const storeInode = this.#storeInode();
     try {
       await this.#assertPublished();
-      this.#open = { wiki: openWiki(this.#folder), storeInode };
+      this.#open = { wiki: new OpenWiki(this.folder, {}), storeInode };
       return this.#open.wiki;
     } catch (error) {
       throw error instanceof DreamwikiError ? new WikiUnavailable(error.message) : error;
@@ -66,7 +104,7 @@ export class ServedWiki {
 
   /** Asks the store alone: opening the whole wiki would race a first build to create the index. */
   async #assertPublished(): Promise<void> {
-    const store = Store.openExisting(this.#folder);
+    const store = Store.openExisting(this.folder);
     const problem = store.versions.live() ? undefined : whyNothingIsLive(store);
     await store.close();
     if (problem) throw new DreamwikiError(problem);
@@ -74,6 +112,6 @@ export class ServedWiki {
 
   /** A folder that is built anew has another inode, since our open files keep the old one in use. */
   #storeInode(): bigint | undefined {
-    return fs.statSync(storeFolder(this.#folder), { bigint: true, throwIfNoEntry: false })?.ino;
+    return fs.statSync(storeFolder(this.folder), { bigint: true, throwIfNoEntry: false })?.ino;
   }
 }

@@ -10,7 +10,7 @@ const LAYERS = ["app", "pipeline", "agents", "search", "wiki", "corpus-adapters"
 const imports = LAYERS.flatMap((layer) =>
   fs
     .readdirSync(path.join(PROJECT, layer), { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(".ts"))
+    .filter((file) => /\.tsx?$/.test(file))
     .flatMap((file) => {
       const from = path.join(layer, file);
       const specifiers = fs.readFileSync(path.join(PROJECT, from), "utf8").matchAll(/(?:from |import\(?\s?)"([^"]+)"/g);

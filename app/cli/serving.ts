@@ -28,7 +28,10 @@ export async function serveUntilStopped(
   const served = new ServedWiki(folder);
   try {
     const obstacle = await served.whyUnavailable();
-    if (obstacle) warn(`Nothing to serve yet: ${obstacle}. A build is picked up without a restart.`);
+    if (obstacle)
+      warn(
+        `Nothing to serve yet: ${obstacle}. Notes are served meanwhile, and a build is picked up without a restart.`,
+      );
     const server = await start(served);
     await stopped;
     await server.close();

@@ -1,9 +1,10 @@
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { z } from "zod";
 import { SEARCH_MODES } from "../../search/search-types.js";
-import { DreamwikiError } from "../../wiki/errors.js";
 import { NotFound } from "../../wiki/read.js";
+import { notePages } from "../reader/site-page.js";
 import type { ServedWiki } from "../served-wiki.js";
+import { parametersOf, wholeNumber } from "./parameters.js";
 
 const MAX_LINES = 5000;
 
@@ -26,7 +27,7 @@ export function apiRoutes(served: ServedWiki): Hono {
 
   api.get("/search", async (context) => {
     const { q, ...options } = parametersOf(context, searchParameters);
-    return context.json((await served.current()).search(q, options));
+    return context.json(await served.reader.search(q, options));
   });
 
   api.get("/files", async (context) => {
@@ -45,6 +46,11 @@ export function apiRoutes(served: ServedWiki): Hono {
   });
 
   api.get("/pages/:name", async (context) => {
+    const note = notePages(served.folder).find(({ name }) => name === context.req.param("name"));
+    if (note) {
+      const { name, type, title, aliases, author, markdown, links, citations } = note;
+      return context.json({ name, type, title, aliases, author, markdown, links, citations });
+    }
     const wiki = await served.current();
     // In brackets, a name is a page's even when a source has the same path.
     const { id } = wiki.read(`[[${context.req.param("name")}]]`);
@@ -66,17 +72,4 @@ export function apiRoutes(served: ServedWiki): Hono {
   api.get("/status", async (context) => context.json((await served.current()).status()));
 
   return api;
-}
-
-function parametersOf<Schema extends z.ZodObject>(context: Context, schema: Schema): z.output<Schema> {
-  const parsed = schema.safeParse(context.req.query());
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map(({ path, message }) => [...path, message].join(": "));
-  throw new DreamwikiError(`${problems.join("; ")} (the parameters are ${Object.keys(schema.shape).join(", ")})`);
-}
-
-function wholeNumber(least: number, most?: number): z.ZodType<number, string> {
-  const error = `expected a whole number ${most === undefined ? `of ${least} or more` : `from ${least} to ${most}`}`;
-  const isInRange = (number: number): boolean => number >= least && number <= (most ?? Number.MAX_SAFE_INTEGER);
-  return z.string().regex(/^\d+$/, error).transform(Number).refine(isInRange, error);
 }

@@ -22,16 +22,29 @@ export const sameOriginOnly: MiddlewareHandler = async (context, next) => {
   await next();
 };
 
-export function bearerTokenOnly(token: string): MiddlewareHandler {
+/** A browser cannot send a bearer token, so it is asked for the same token as a password, under any user name. */
+export function tokenOnly(token: string): MiddlewareHandler {
   // Digests have one length, so the time taken tells nothing about the token, not even its size.
   const digestOf = (text: string): Buffer => createHash("sha256").update(text).digest();
   const expected = digestOf(token);
   return async (context, next) => {
-    const [, offered] = /^Bearer +(\S+)$/i.exec(context.req.header("authorization") ?? "") ?? [];
+    const offered = tokenIn(context.req.header("authorization") ?? "");
     if (offered === undefined || !timingSafeEqual(digestOf(offered), expected)) {
-      context.header("WWW-Authenticate", 'Bearer realm="dreamwiki"');
-      throw new HTTPException(401, { message: 'send this server\'s token as "Authorization: Bearer TOKEN"' });
+      context.header("WWW-Authenticate", `${isForPrograms(context.req.path) ? "Bearer" : "Basic"} realm="dreamwiki"`);
+      const message = 'send this server\'s token as "Authorization: Bearer TOKEN", or in a browser as the password';
+      throw new HTTPException(401, { message });
     }
     await next();
   };
+}
+
+/** Whether a path is the API's or MCP's. All others are the reader's. */
+export function isForPrograms(path: string): boolean {
+  return /^\/(?:api|mcp|healthz)(?:\/|$)/.test(path);
+}
+
+function tokenIn(authorization: string): string | undefined {
+  const [, scheme = "", credentials] = /^(Bearer|Basic) +(\S+)$/i.exec(authorization) ?? [];
+  if (credentials === undefined || scheme.toLowerCase() === "bearer") return credentials;
+  return /:(.*)/s.exec(Buffer.from(credentials, "base64").toString())?.[1];
 }

@@ -73,7 +73,7 @@ describe("the API", () => {
     [`/api/sources/${encodeURIComponent(path.join(corpus, "long.txt"))}`, 404, "outside the corpus"],
     ["/api/sources/%E0%A4%A%00", 404, "no page or source"],
     [`/api/links/${"x".repeat(5000)}`, 404, "no page or source"],
-    ["/", 404, "/api/search"],
+    ["/api", 404, "/api/search"],
   ])("bad request %# gets a clear answer", async (route, status, message) => {
     expect(await server.get(route)).toMatchObject({ status, body: { error: expect.stringContaining(message) } });
   });

@@ -14,7 +14,7 @@ interface Options extends CommonOptions {
 
 export function addServeCommand(program: Command): void {
   const tokenHelp = "require this bearer token; prefer the variable, since other users can see a flag";
-  addCommand(program, "serve", "serve the HTTP API, and MCP at /mcp")
+  addCommand(program, "serve", "serve the web reader, the HTTP API, and MCP at /mcp")
     .option("--port <n>", "the port, or 0 for any free one", wholeNumber(0, 65_535), DEFAULT_PORT)
     .option("--host <address>", "the address to bind; any but loopback needs a token", "127.0.0.1")
     .addOption(new Option("--token <token>", tokenHelp).env(TOKEN_VARIABLE))
@@ -46,5 +46,8 @@ function announce(url: string, { wiki, json, token }: Options): void {
   const mcpUrl = `${url}/mcp`;
   const access = token === undefined ? "" : " to holders of the token";
   if (json) printJson({ url, mcpUrl });
-  else print(`Serving ${wiki}${access}. Ctrl+C stops it.\n  API: ${url}/api/search?q=QUESTION\n  MCP: ${mcpUrl}`);
+  else
+    print(
+      `Serving ${wiki}${access}. Ctrl+C stops it.\n  Reader: ${url}/\n  API:    ${url}/api/search?q=QUESTION\n  MCP:    ${mcpUrl}`,
+    );
 }

@@ -1,0 +1,16 @@
+import type { Context } from "hono";
+import { z } from "zod";
+import { DreamwikiError } from "../../wiki/errors.js";
+
+export function parametersOf<Schema extends z.ZodObject>(context: Context, schema: Schema): z.output<Schema> {
+  const parsed = schema.safeParse(context.req.query());
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) => [...path, message].join(": "));
+  throw new DreamwikiError(`${problems.join("; ")} (the parameters are ${Object.keys(schema.shape).join(", ")})`);
+}
+
+export function wholeNumber(least: number, most?: number): z.ZodType<number, string> {
+  const error = `expected a whole number ${most === undefined ? `of ${least} or more` : `from ${least} to ${most}`}`;
+  const isInRange = (number: number): boolean => number >= least && number <= (most ?? Number.MAX_SAFE_INTEGER);
+  return z.string().regex(/^\d+$/, error).transform(Number).refine(isInRange, error);
+}

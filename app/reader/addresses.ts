@@ -1,0 +1,49 @@
+import { INDEX_PAGE } from "../../wiki/page.js";
+import type { SourcePlace } from "../../wiki/source-url.js";
+import type { Site } from "./site.js";
+
+/** Where the parts of a site are, from its root. The server and the static export differ in nothing else. */
+export interface Addresses {
+  isLive: boolean;
+  page(name: string): string;
+  view(name: "map" | "pages"): string;
+  /** Nothing, where the source's text is not to be had. */
+  source(place: SourcePlace): string | undefined;
+}
+
+/** What every view is drawn with. */
+export interface Frame {
+  site: Site;
+  addresses: Addresses;
+  /** The way from the view to the site's root, ending in a slash. */
+  root: string;
+}
+
+export function liveAddresses(site: Site): Addresses {
+  return {
+    isLive: true,
+    page: (name) => (name === INDEX_PAGE ? "" : `wiki/${encodeURIComponent(name)}`),
+    view: (name) => name,
+    source: (place) => (site.hasSource(place.source) ? liveSourceAddress(place) : undefined),
+  };
+}
+
+export function liveSourceAddress(place: SourcePlace): string {
+  const segments = place.source.toWellFormed().split("/");
+  // A browser would resolve a dot segment, which the id of a record may hold.
+  const slash = segments.some((segment) => /^\.{0,2}$/.test(segment)) ? "%2F" : "/";
+  return `source/${segments.map(encodeURIComponent).join(slash)}${linesSuffix(place)}`;
+}
+
+export function linesSuffix({ startLine, endLine = startLine }: SourcePlace): string {
+  return startLine === undefined ? "" : `?lines=${startLine}-${endLine}#L${startLine}`;
+}
+
+export function pageHref({ root, addresses }: Frame, name: string): string {
+  return root + addresses.page(name);
+}
+
+export function sourceHref({ root, addresses }: Frame, place: SourcePlace): string | undefined {
+  const address = addresses.source(place);
+  return address && root + address;
+}

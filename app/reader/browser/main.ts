@@ -1,0 +1,25 @@
+import { markQuotedLines, previewCitations } from "./citations.js";
+import { part } from "./dom.js";
+import { showMap, showNeighbourhood } from "./map.js";
+import { followRuns } from "./runs.js";
+import { setUpSearch } from "./search-dialog.js";
+
+const menu = part("#menu");
+menu.addEventListener("click", () => {
+  menu.ariaExpanded = String(document.body.classList.toggle("menu-open"));
+});
+
+const tree = part(".tree");
+const currentTop = tree.querySelector("[aria-current]")?.getBoundingClientRect().top;
+if (currentTop && currentTop > 0.8 * innerHeight) tree.scrollTop = currentTop - innerHeight / 2;
+
+setUpSearch();
+previewCitations();
+markQuotedLines();
+
+const neighbourhood = document.querySelector<HTMLCanvasElement>("#neighbourhood");
+if (neighbourhood) showNeighbourhood(neighbourhood);
+const map = document.querySelector<HTMLCanvasElement>("#map");
+if (map) void showMap(map);
+const runs = document.querySelector<HTMLElement>("#runs");
+if (runs) followRuns(runs);

@@ -1,0 +1,32 @@
+import type { LogEntry } from "../../coordination-log/events.js";
+import type { Spend } from "../../coordination-log/ledger.js";
+import { type LiveProgress, readLiveProgress } from "../../pipeline/live-progress.js";
+import type { Store } from "../../wiki/store.js";
+
+export const EVENTS_SHOWN = 50;
+
+/** What changes while a build runs. */
+export interface Activity {
+  running: LiveProgress | undefined;
+  /** Newest first. */
+  events: LogEntry[];
+  lastSeq: number;
+  spend: Spend[];
+  /** The newest version and the live one. When this changes, the rest of the view is out of date. */
+  versions: string;
+}
+
+export const NO_ACTIVITY: Activity = { running: undefined, events: [], lastSeq: 0, spend: [], versions: "" };
+
+/** With `before`, the events that precede that position, rather than the newest. */
+export function activityIn(store: Store, before = Number.POSITIVE_INFINITY): Activity {
+  const versions = [store.versions.newest()?.version, store.versions.live()?.version].filter(Boolean).join();
+  const lastSeq = store.log.lastSeq();
+  const last = Math.min(lastSeq, before - 1);
+  const events: LogEntry[] = [];
+  for (const entry of store.log.entries(Math.max(0, last - EVENTS_SHOWN))) {
+    if (entry.seq > last) break;
+    events.unshift(entry);
+  }
+  return { running: readLiveProgress(store.wikiFolder), events, lastSeq, spend: store.ledger.spend(), versions };
+}

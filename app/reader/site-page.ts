@@ -1,0 +1,78 @@
+import { findLinks } from "../../wiki/links.js";
+import { handEdits } from "../../wiki/markdown-folder.js";
+import { oneLine, shortened } from "../../wiki/markdown-text.js";
+import { gistOf } from "../../wiki/notes/note.js";
+import { noteBody, statusOf } from "../../wiki/notes/note-file.js";
+import { readNotes } from "../../wiki/notes/notebook.js";
+import { type Citation, citationsOf, entriesOf, type Page, pageFile, type StoredPage } from "../../wiki/page.js";
+import type { Store } from "../../wiki/store.js";
+
+export const PERSON = "person";
+const MAX_NOTE_TITLE = 70;
+
+/** A page or a note, as the reader and the exports show it. */
+export interface SitePage extends Pick<Page, "name" | "title" | "description" | "aliases" | "author" | "source"> {
+  type: Page["type"] | "note";
+  /** The name of the area that it is part of. */
+  parent?: string | undefined;
+  noteStatus?: ReturnType<typeof statusOf>;
+  markdown: string;
+  links: string[];
+  citations: Citation[];
+  /** The sources that it lists without citing them. */
+  listedSources: string[];
+}
+
+export function sitePage(page: StoredPage): SitePage {
+  const { name, type, title, description, aliases, author, source, markdown, links } = page;
+  const listed = entriesOf(page).flatMap((entry) => (entry.kind === "source" ? [entry.source] : []));
+  return {
+    ...{ name, type, title, description, aliases, author, source, markdown, links },
+    parent: page.parent?.page,
+    citations: citationsOf(page),
+    listedSources: source === undefined ? listed : [source, ...listed],
+  };
+}
+
+/** The pages, with what people have made of their files. */
+export function withHandEdits(store: Store, pages: SitePage[]): SitePage[] {
+  const fileOf = ({ name, type }: SitePage): string => (type === "note" ? "" : pageFile({ name, type }));
+  const edits = handEdits(
+    store,
+    pages.map((page) => ({ file: fileOf(page), markdown: page.markdown })),
+  );
+  return pages.map((page) => {
+    const markdown = edits.get(fileOf(page));
+    return markdown === undefined ? page : { ...page, author: PERSON, markdown, links: linkTargets(markdown) };
+  });
+}
+
+export function notePages(wikiFolder: string): SitePage[] {
+  return readNotes(wikiFolder).map((note) => {
+    const [gist, markdown] = [oneLine(gistOf(note)).trim(), noteBody(note)];
+    const { claim, nearest } = note.check ?? {};
+    return {
+      name: note.id,
+      type: "note",
+      title: shortened(gist, MAX_NOTE_TITLE) || note.id,
+      description: gist,
+      aliases: [],
+      author: note.isEdited ? PERSON : (note.drawnBy ?? "note"),
+      noteStatus: statusOf(note),
+      markdown,
+      links: linkTargets(markdown),
+      citations: claim?.evidence ?? [],
+      listedSources: nearest ? [nearest.source] : [],
+    };
+  });
+}
+
+/** Such as "topic" or "unverified note". */
+export function kindOf({ type, noteStatus }: SitePage): string {
+  if (noteStatus === undefined) return type === "index" ? "front page" : type === "source" ? "source page" : type;
+  return noteStatus === "retraction" ? noteStatus : `${noteStatus} note`;
+}
+
+function linkTargets(markdown: string): string[] {
+  return [...new Set(findLinks(markdown).map(({ target }) => target))];
+}

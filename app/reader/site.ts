@@ -1,0 +1,123 @@
+import path from "node:path";
+import { addToGroup, groupBy } from "../../wiki/ordering.js";
+import { INDEX_PAGE, MEMORY_PAGE } from "../../wiki/page.js";
+import { PageLookup } from "../../wiki/page-lookup.js";
+import type { Snapshot } from "../../wiki/snapshot.js";
+import { readSourceUrls, type SourceUrls } from "../../wiki/source-url.js";
+import type { Store } from "../../wiki/store.js";
+import { notePages, type SitePage, sitePage, withHandEdits } from "./site-page.js";
+
+export interface SiteContents {
+  title: string;
+  language: string;
+  pages: SitePage[];
+  sourceUrls: SourceUrls;
+  /** Missing before the first build. */
+  snapshot?: Snapshot;
+}
+
+/** A version never changes, so its pages are unpacked once. Edits and notes are read afresh. */
+const unpacked = new WeakMap<Snapshot, SitePage[]>();
+
+/** One version's pages with today's notes. With `asPublished`, files that people have edited are ignored. */
+export function loadSite({ store, snapshot }: { store: Store; snapshot: Snapshot }, asPublished = false): Site {
+  const published = unpacked.get(snapshot) ?? snapshot.pages().map(sitePage);
+  unpacked.set(snapshot, published);
+  const index = snapshot.page(INDEX_PAGE);
+  const taken = new Set(published.map(({ name }) => name));
+  // A person may call a note's file anything, and no page's name holds an underscore.
+  const notes = notePages(store.wikiFolder).map((note) =>
+    taken.has(note.name.toLowerCase()) ? { ...note, name: `${note.name}_note` } : note,
+  );
+  return new Site({
+    title: index?.title ?? path.basename(store.wikiFolder),
+    language: index?.language ?? "en",
+    pages: [...(asPublished ? published : withHandEdits(store, published)), ...notes],
+    sourceUrls: readSourceUrls(store.wikiFolder),
+    snapshot,
+  });
+}
+
+/** All that there is to show before the first build. */
+export function siteOfNotes(wikiFolder: string): Site {
+  return new Site({ title: path.basename(wikiFolder), language: "en", pages: notePages(wikiFolder), sourceUrls: {} });
+}
+
+/** The pages of a wiki, and how they hang together. */
+export class Site {
+  readonly title: string;
+  readonly language: string;
+  /** In order of name, and then the notes, oldest first. */
+  readonly pages: SitePage[];
+  readonly sourceUrls: SourceUrls;
+  readonly snapshot: Snapshot | undefined;
+  readonly #byName: Map<string, SitePage>;
+  readonly #children: Map<SitePage | undefined, SitePage[]>;
+  readonly #backlinks = new Map<SitePage, SitePage[]>();
+  #lookup: PageLookup | undefined;
+
+  constructor({ title, language, pages, sourceUrls, snapshot }: SiteContents) {
+    this.title = title;
+    this.language = language;
+    // Both front pages bear the wiki's title, and a list must tell them apart.
+    this.pages = pages.map((page) => (page.name === MEMORY_PAGE ? { ...page, title: "MEMORY.md" } : page));
+    this.sourceUrls = sourceUrls;
+    this.snapshot = snapshot;
+    this.#byName = new Map(this.pages.map((page) => [page.name, page]));
+    const inTree = pages.filter(({ type }) => type !== "index" && type !== "note");
+    this.#children = groupBy(inTree, (page) => this.parentOf(page));
+    for (const page of this.pages.filter(({ type }) => type !== "index")) {
+      for (const target of this.linksFrom(page)) addToGroup(this.#backlinks, target, page);
+    }
+  }
+
+  /** By name or, failing that, by title or alias. */
+  page(written: string): SitePage | undefined {
+    return this.#byName.get(written) ?? this.#byName.get(this.#pageLookup().byAnyName(written) ?? "");
+  }
+
+  pagesNear(written: string): SitePage[] {
+    return this.#pageLookup()
+      .suggestionsFor(written)
+      .flatMap((name) => this.#byName.get(name) ?? []);
+  }
+
+  linksFrom(page: SitePage): SitePage[] {
+    return [...new Set(page.links.flatMap((name) => this.page(name) ?? []))].filter((other) => other !== page);
+  }
+
+  /** Front pages are left out, since they link to nearly everything. */
+  backlinksOf(page: SitePage): SitePage[] {
+    return this.#backlinks.get(page) ?? [];
+  }
+
+  /** Areas first. Without an area, the top of the tree. */
+  childrenOf(area?: SitePage): SitePage[] {
+    const children = this.#children.get(area) ?? [];
+    return children.toSorted((a, b) => Number(b.type === "area") - Number(a.type === "area"));
+  }
+
+  parentOf({ parent }: SitePage): SitePage | undefined {
+    return parent === undefined ? undefined : this.#byName.get(parent);
+  }
+
+  /** Outermost first. */
+  areasAbove(page: SitePage): SitePage[] {
+    const areas: SitePage[] = [];
+    for (let area = this.parentOf(page); area && !areas.includes(area); area = this.parentOf(area)) areas.unshift(area);
+    return areas;
+  }
+
+  pagesCiting(source: string): SitePage[] {
+    return this.pages.filter((page) => page.source === source || page.citations.some((it) => it.source === source));
+  }
+
+  hasSource(id: string): boolean {
+    return id !== "" && this.snapshot?.sourceHash(id) !== undefined;
+  }
+
+  #pageLookup(): PageLookup {
+    this.#lookup ??= new PageLookup(this.pages);
+    return this.#lookup;
+  }
+}

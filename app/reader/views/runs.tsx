@@ -1,0 +1,125 @@
+import { raw } from "hono/html";
+import { formatBytes } from "../../cli/terminal.js";
+import type { Status, VersionInfo } from "../../wiki-types.js";
+import type { Frame } from "../addresses.js";
+import type { Activity } from "../runs.js";
+import { activityParts } from "./activity.js";
+import { renderDocument } from "./layout.js";
+import { Table, Time } from "./table.js";
+
+const MAX_SKIPPED = 200;
+const CHART = { width: 300, height: 70, versions: 20 };
+
+export interface RunsData {
+  activity: Activity;
+  versions: VersionInfo[];
+  status: Pick<Status, "skipped" | "unreadable"> | undefined;
+}
+
+export function runsView(frame: Frame, { activity, versions, status }: RunsData): string {
+  const parts = activityParts(activity);
+  const main = (
+    <article id="runs" data-versions={activity.versions}>
+      <h1>Runs</h1>
+      <div id="progress">{raw(parts.progress)}</div>
+      {versions.length > 0 && <Versions root={frame.root} versions={versions} />}
+      <h2>Spend</h2>
+      <div id="spend">{raw(parts.spend)}</div>
+      {status && <Skipped {...status} />}
+      <h2>Log</h2>
+      <div id="log">{raw(parts.log)}</div>
+    </article>
+  );
+  return renderDocument(frame, { title: "Runs", view: "runs", main });
+}
+
+function Versions({ root, versions }: { root: string; versions: VersionInfo[] }) {
+  const rows = versions.map((it, position) => {
+    const earlier = versions[position - 1]?.version;
+    return [
+      it.version,
+      it.restores === null ? it.state : `${it.state}, restores ${it.restores}`,
+      <Time iso={it.publishedAt} />,
+      ...[it.sources, it.pages, it.links, formatBytes(it.wikiBytes)],
+      earlier && <a href={`${root}runs/diff?from=${earlier}&to=${it.version}`}>Changes</a>,
+    ];
+  });
+  const choice = (name: string, chosen: VersionInfo | undefined) => (
+    <select name={name} aria-label={`${name} version`}>
+      {versions.map((it) => (
+        <option selected={it === chosen}>{it.version}</option>
+      ))}
+    </select>
+  );
+  return (
+    <>
+      <h2>Versions</h2>
+      <div class="charts">
+        {(["pages", "links", "sources"] as const).map((measure) => (
+          <Growth measure={measure} versions={versions.slice(-CHART.versions)} />
+        ))}
+      </div>
+      <Table
+        columns={["Version", "State", "Published (UTC)", "Sources", "Pages", "Links", "Size", ""]}
+        rows={rows.reverse()}
+      />
+      {versions.length > 1 && (
+        <form action={`${root}runs/diff`}>
+          Compare version {choice("from", versions.at(-2))} with {choice("to", versions.at(-1))}{" "}
+          <button type="submit">Compare</button>
+        </form>
+      )}
+    </>
+  );
+}
+
+function Growth({ measure, versions }: { measure: "pages" | "links" | "sources"; versions: VersionInfo[] }) {
+  const values = versions.map((version) => version[measure]);
+  const [now = 0, before = now] = values.toReversed();
+  const step = CHART.width / Math.max(8, values.length);
+  return (
+    <figure class="card">
+      <figcaption>
+        <strong>{now.toLocaleString("en-US")}</strong> {measure}{" "}
+        {now !== before && (
+          <span class="muted">{(now - before).toLocaleString("en-US", { signDisplay: "always" })}</span>
+        )}
+      </figcaption>
+      <svg viewBox={`0 0 ${CHART.width} ${CHART.height}`} role="img" aria-label={`${measure} by version: ${values}`}>
+        {versions.map(({ version, [measure]: value }, position) => {
+          const height = Math.max(1, (CHART.height * value) / Math.max(1, ...values));
+          return (
+            <rect x={position * step} y={CHART.height - height} width={0.8 * step} height={height} rx={2}>
+              <title>{`Version ${version}: ${value}`}</title>
+            </rect>
+          );
+        })}
+      </svg>
+    </figure>
+  );
+}
+
+function Skipped({ skipped, unreadable }: Pick<Status, "skipped" | "unreadable">) {
+  const rows = [
+    ...unreadable.map(({ path, reason }) => [path, `${reason}; its last text is kept`]),
+    ...skipped.map(({ path, reason }) => [path, reason]),
+  ];
+  return (
+    <>
+      <h2>Skipped files</h2>
+      {rows.length === 0 ? (
+        <p class="muted">Every file was read.</p>
+      ) : (
+        <details open={rows.length <= 10}>
+          <summary>{rows.length.toLocaleString("en-US")} in all</summary>
+          <Table columns={["File", "Reason"]} rows={rows.slice(0, MAX_SKIPPED)} />
+          {rows.length > MAX_SKIPPED && (
+            <p>
+              These are the first {MAX_SKIPPED}. <code>dreamwiki status --json</code> lists them all.
+            </p>
+          )}
+        </details>
+      )}
+    </>
+  );
+}

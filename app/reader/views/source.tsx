@@ -1,0 +1,69 @@
+import { counted } from "../../../wiki/phrasebook.js";
+import { sourceUrl } from "../../../wiki/source-url.js";
+import type { Frame } from "../addresses.js";
+import { type LineRange, WINDOW_LINES } from "../source-lines.js";
+import { PageList, renderDocument } from "./layout.js";
+import { OutsideLink } from "./page.js";
+
+export interface ShownSource {
+  id: string;
+  lines: string[];
+  shown: LineRange[];
+  marked?: LineRange | undefined;
+}
+
+export function sourceView(frame: Frame, source: ShownSource): string {
+  const { id, lines, shown, marked } = source;
+  const url = sourceUrl(frame.site.sourceUrls, { source: id, ...marked });
+  const citing = frame.site.pagesCiting(id);
+  const lastShown = shown.at(-1)?.endLine ?? 0;
+  const main = (
+    <article>
+      <header>
+        <h1>{id}</h1>
+        <p class="facts">
+          <span class="badge">source</span>
+          <span>{counted(lines.length, "line")}, as captured by the build</span>
+          {url && <OutsideLink url={url} />}
+        </p>
+      </header>
+      <div class="lines">
+        {shown.map((range, position) => (
+          <>
+            <Gap frame={frame} startLine={(shown[position - 1]?.endLine ?? 0) + 1} endLine={range.startLine - 1} />
+            {lines.slice(range.startLine - 1, range.endLine).map((text, offset) => {
+              const line = range.startLine + offset;
+              const isMarked = marked && line >= marked.startLine && line <= marked.endLine;
+              return (
+                <div id={`L${line}`} data-line={line} class={isMarked ? "marked" : undefined}>
+                  <span>{text}</span>
+                </div>
+              );
+            })}
+          </>
+        ))}
+        <Gap frame={frame} startLine={lastShown + 1} endLine={lines.length} />
+      </div>
+    </article>
+  );
+  const aside = (
+    <section class="backlinks">
+      <h2>Cited by</h2>
+      {citing.length > 0 ? <PageList frame={frame} pages={citing} /> : <p class="muted">No page cites this source.</p>}
+    </section>
+  );
+  return renderDocument(frame, { title: id, view: "source", main, aside });
+}
+
+function Gap({ frame, startLine, endLine }: { frame: Frame } & LineRange) {
+  if (endLine < startLine) return null;
+  if (!frame.addresses.isLive) return <p class="gap">{`Lines ${startLine}–${endLine} are not in this export`}</p>;
+  const isAbove = startLine === 1;
+  return (
+    <p class="gap">
+      <a href={`?from=${isAbove ? Math.max(1, endLine + 1 - WINDOW_LINES) : startLine}`}>
+        {isAbove ? "Earlier lines" : "Later lines"}
+      </a>
+    </p>
+  );
+}
