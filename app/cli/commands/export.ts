@@ -1,13 +1,51 @@
+import path from "node:path";
 import { type Command, Option } from "commander";
+import { counted } from "../../../wiki/phrasebook.js";
+import type { ExportReport } from "../../export/export-folder.js";
 import { addReadingCommand, type CommonOptions, withWiki } from "../options.js";
-import { printJson } from "../terminal.js";
+import { print, printJson } from "../terminal.js";
+
+/** The formats that make a folder, each with the file to open first. The others go to standard output. */
+const FRONT_FILES = { html: "index.html", okf: "index.md", "llms-txt": "llms.txt" };
+
+interface Options extends CommonOptions {
+  format: "jsonl" | keyof typeof FRONT_FILES;
+  out?: string;
+  withSources?: true;
+}
 
 export function addExportCommand(program: Command): void {
-  addReadingCommand(program, "export", "print every page with its links and citations")
-    .addOption(new Option("--format <format>", "a line of JSON for each page").choices(["jsonl"]).default("jsonl"))
-    .action((options: CommonOptions) =>
-      withWiki(options, (wiki) => {
-        for (const page of wiki.pages()) printJson(page);
-      }),
-    );
+  addReadingCommand(program, "export", "print the pages as data, or write them as a site or a bundle")
+    .addOption(
+      new Option("--format <format>", "jsonl is printed; the others are written to --out")
+        .choices(["jsonl", ...Object.keys(FRONT_FILES)])
+        .default("jsonl"),
+    )
+    .option("--out <dir>", "a new or empty folder, or an earlier export to replace")
+    .option("--with-sources", "for html: include the text of every cited source, for citations to open")
+    .action(async (options: Options, command: Command) => {
+      const { format, out } = options;
+      if (options.withSources && format !== "html") command.error("error: --with-sources is for --format html");
+      if (format === "jsonl") {
+        if (out !== undefined) command.error(`error: ${format} goes to standard output; redirect it, and drop --out`);
+        return withWiki(options, (wiki) => {
+          for (const page of wiki.pages()) printJson(page);
+        });
+      }
+      if (!out) command.error(`error: --format ${format} writes a folder; name it with --out DIR`);
+      // Loaded here so that the other commands start quickly.
+      const { exportFolder } = await import("../../export/export-folder.js");
+      const report = await exportFolder({ ...options, format, out });
+      if (options.json) printJson(report);
+      else print(describe(report));
+    });
+}
+
+function describe({ format, out, version, pages, notes, sourceText: { quoted, included } }: ExportReport): string {
+  const contents = counted(pages, "page") + (notes > 0 ? ` and ${counted(notes, "note")}` : "");
+  const disclosure =
+    included > 0
+      ? `It includes the text of ${counted(included, "source")}: share it only with those who may read them.`
+      : `It includes quotes from ${counted(quoted, "source")}, and no source's full text.`;
+  return `Exported ${contents} of version ${version}. Start at ${path.join(out, FRONT_FILES[format])}.\n${disclosure}`;
 }

@@ -1,0 +1,85 @@
+import path from "node:path";
+import { groupBy } from "../../wiki/ordering.js";
+import { EXTRACTIVE_AUTHOR, INDEX_PAGE } from "../../wiki/page.js";
+import { counted } from "../../wiki/phrasebook.js";
+import { sourceUrl } from "../../wiki/source-url.js";
+import type { VersionRecord } from "../../wiki/version-table.js";
+import { PACKAGE_VERSION } from "../package-version.js";
+import { splitPage } from "../reader/page-text.js";
+import type { Site } from "../reader/site.js";
+import { PERSON, type SitePage } from "../reader/site-page.js";
+import type { ExportedFile } from "./out-folder.js";
+import { listing, portableMarkdown } from "./portable-markdown.js";
+
+const NOTE_STATUSES: Record<NonNullable<SitePage["noteStatus"]>, string> = {
+  unverified: "draft",
+  confirmed: "stable",
+  corrected: "stable",
+  withdrawn: "deprecated",
+  retraction: "deprecated",
+};
+
+/** A bundle in Open Knowledge Format 0.2. `versions` ends with the one that is exported. */
+export function* okfFiles(site: Site, versions: VersionRecord[]): Generator<ExportedFile> {
+  const urlOf = (page: SitePage): string => `/${encodeURI(conceptPath(page))}`;
+  for (const page of site.pages) {
+    const fields = page.name === INDEX_PAGE ? { okf_version: "0.2" } : fieldsOf(site, page, versions.at(-1));
+    yield { path: conceptPath(page), content: frontMatter(fields) + portableMarkdown(site, page, urlOf) };
+  }
+  for (const [folder, pages] of groupBy(site.pages, (page) => path.posix.dirname(conceptPath(page)))) {
+    if (folder === ".") continue;
+    const heading = folder.replace(/^./, (letter) => letter.toUpperCase());
+    const items = pages.map((page) => listing(page, urlOf(page)));
+    yield { path: `${folder}/index.md`, content: `# ${heading}\n\n${items.join("\n")}\n` };
+  }
+  yield { path: "log.md", content: history(versions) };
+}
+
+/** JSON is YAML, once what YAML forbids is escaped. So is what a renderer that knows no front matter would act on. */
+export function frontMatter(fields: Record<string, unknown>): string {
+  const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const flow = (value: unknown): string =>
+    JSON.stringify(value).replace(/"(?:[^"\\]|\\.)*"/g, (text) =>
+      text.replace(/[<[`\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped),
+    );
+  const lines = Object.entries(fields).flatMap(([key, value]) => {
+    if (!Array.isArray(value)) return value === undefined ? [] : [`${key}: ${flow(value)}`];
+    return value.length === 0 ? [] : [`${key}:`, ...value.map((item) => `  - ${flow(item)}`)];
+  });
+  return `---\n${lines.join("\n")}\n---\n`;
+}
+
+function conceptPath({ name, type }: SitePage): string {
+  if (type === "index") return `${name}.md`;
+  // The format reserves these two in every folder, and no page's name holds an underscore.
+  return `${type}s/${/^(?:index|log)$/i.test(name) ? `${name}_` : name}.md`;
+}
+
+function fieldsOf(site: Site, page: SitePage, version: VersionRecord | undefined): Record<string, unknown> {
+  const { type, title, description, aliases, author, source, noteStatus } = page;
+  const by = author === EXTRACTIVE_AUTHOR ? `dreamwiki/${PACKAGE_VERSION}` : author;
+  return {
+    type,
+    title,
+    description: description || undefined,
+    resource: source && (sourceUrl(site.sourceUrls, { source }) ?? source),
+    tags: site.areasAbove(page).map(({ name }) => name),
+    aliases,
+    status: noteStatus && NOTE_STATUSES[noteStatus],
+    // When a note or an edit was written is no part of a version.
+    generated: type === "note" || author === PERSON ? undefined : { by, at: version?.publishedAt },
+    sources: splitPage(page).footnotes.flatMap(({ label, place }) => {
+      if (!place) return [];
+      const lines = `${place.startLine}-${place.endLine}`;
+      return { id: label, resource: sourceUrl(site.sourceUrls, place) ?? place.source, lines };
+    }),
+  };
+}
+
+function history(versions: VersionRecord[]): string {
+  const days = groupBy(versions.toReversed(), ({ publishedAt }) => publishedAt.slice(0, "2000-01-01".length));
+  const entry = ({ version, pages, sources }: VersionRecord): string =>
+    `- **Version ${version}**: ${counted(pages, "page")} over ${counted(sources, "source")}.`;
+  const sections = Array.from(days, ([day, published]) => `## ${day}\n\n${published.map(entry).join("\n")}`);
+  return `# Log\n\n${sections.join("\n\n")}\n`;
+}
