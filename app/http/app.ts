@@ -26,9 +26,10 @@ const ROUTES = "/api/search?q=, /api/files?q=, /api/pages, /api/sources/PATH, /a
 export function httpApp(served: ServedWiki, mcp: McpHttpHandler, { host, token, onError }: AppOptions): Hono {
   const app = new Hono();
   app.use(secureHeaders({ strictTransportSecurity: false, xFrameOptions: "DENY" }));
-  app.use((context, next) => {
-    context.header("Content-Security-Policy", isForPrograms(context.req.path) ? "default-src 'none'" : CONTENT_POLICY);
-    return next();
+  app.use(async (context, next) => {
+    await next();
+    const policy = isForPrograms(context.req.path) ? "default-src 'none'" : CONTENT_POLICY;
+    context.res.headers.set("Content-Security-Policy", policy);
   });
   // On a network the server goes by names that it cannot know, and the token keeps strangers out instead.
   if (isLoopback(host)) app.use(loopbackHostOnly);

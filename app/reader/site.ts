@@ -117,7 +117,10 @@ export class Site {
   }
 
   #pageLookup(): PageLookup {
-    this.#lookup ??= new PageLookup(this.pages);
+    // A source's page or a note often has the title of a topic, which is then what the title means.
+    this.#lookup ??= new PageLookup(
+      this.pages.map((page) => (page.type === "source" || page.type === "note" ? { ...page, title: page.name } : page)),
+    );
     return this.#lookup;
   }
 }

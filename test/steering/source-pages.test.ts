@@ -41,7 +41,10 @@ test("a subject that matches nothing is reported", () => {
 });
 
 test("the CSV has a row for each quote, under its subject", () => {
-  const rows = parse(dreamwiki("export", "--format", "csv", "--wiki", room.folder).stdout, { columns: true }) as Record<string, string>[];
+  const rows = parse(dreamwiki("export", "--format", "csv", "--wiki", room.folder).stdout, { columns: true }) as Record<
+    string,
+    string
+  >[];
   expect(
     rows.filter(({ subject }) => subject === "Subletting").map(({ document, quote }) => [document, quote]),
   ).toEqual(LEASES.slice(0, 8).map(({ source, subletting }) => [source, subletting]));

@@ -49,7 +49,7 @@ export function mapLayout(graph: Graph): Layout & { simulation: Simulation<Dot, 
     )
     .force(
       "apart",
-      forceCollide<Dot>((dot) => dot.radius + 4),
+      forceCollide<Dot>((dot) => dot.radius + 10),
     )
     .force("x", forceX<Dot>((dot) => homeOf(dot).x).strength(0.12))
     .force("y", forceY<Dot>((dot) => homeOf(dot).y).strength(0.12))
@@ -88,7 +88,7 @@ function connect(graph: Graph): Layout {
 /** Packs a disc for each region, of an area that suits its pages. */
 function regionHomes({ regions, nodes }: Graph): { x: number; y: number }[] {
   const discs = regions.map((_, region) => {
-    const radius = 0.62 * SPACING * Math.sqrt(nodes.filter((node) => node.region === region).length) + SPACING;
+    const radius = 0.66 * SPACING * Math.sqrt(nodes.filter((node) => node.region === region).length) + SPACING / 3;
     const distance = 4 * SPACING * Math.sqrt(region);
     return { radius, x: distance * Math.cos(region * GOLDEN_ANGLE), y: distance * Math.sin(region * GOLDEN_ANGLE) };
   });

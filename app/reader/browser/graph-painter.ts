@@ -72,6 +72,8 @@ export function shownRadius({ radius }: Dot, { k }: ZoomTransform): number {
 function paintLabels(context: CanvasRenderingContext2D, { transform, maxLabelLength }: Scene, dots: Dot[]): void {
   const { clientWidth, clientHeight } = context.canvas;
   const taken: { left: number; right: number; top: number }[] = [];
+  // From afar, labels side by side would hide the dots.
+  const gap = Math.max(0, 30 * (0.8 - transform.k));
   for (const dot of dots) {
     const [x, y] = transform.apply([dot.x, dot.y]);
     if (x < 0 || y < 0 || x > clientWidth || y > clientHeight) continue;
@@ -79,8 +81,12 @@ function paintLabels(context: CanvasRenderingContext2D, { transform, maxLabelLen
     const text = letters.length > maxLabelLength ? `${letters.slice(0, maxLabelLength - 1).join("")}…` : dot.title;
     const { width } = context.measureText(text);
     const left = Math.max(2, Math.min(x - width / 2, clientWidth - width - 2));
-    const box = { left: left - 3, right: left + width + 3, top: y + shownRadius(dot, transform) + 2 };
-    if (taken.some((it) => it.left < box.right && box.left < it.right && Math.abs(it.top - box.top) < LABEL_HEIGHT))
+    const box = { left: left - 3 - gap, right: left + width + 3 + gap, top: y + shownRadius(dot, transform) + 2 };
+    if (
+      taken.some(
+        (it) => it.left < box.right && box.left < it.right && Math.abs(it.top - box.top) < LABEL_HEIGHT + 2 * gap,
+      )
+    )
       continue;
     context.strokeText(text, left, box.top);
     context.fillText(text, left, box.top);

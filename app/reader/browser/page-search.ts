@@ -1,8 +1,10 @@
 import MiniSearch, { type SearchOptions } from "minisearch";
 import type { SearchEntry } from "../browser-data.js";
+import { IS_LIVE } from "./dom.js";
 import { loadData } from "./load-data.js";
 
-const PAGES_SHOWN = 7;
+/** Few enough that the first passage is in view below them. */
+const PAGES_SHOWN = IS_LIVE ? 5 : 12;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 

@@ -89,7 +89,9 @@ function addHit({ href, title, text }: PassageEntry, kind: string, terms: string
     plain.split(pattern).map((piece, position) => (position % 2 === 1 ? element("mark", {}, piece) : piece));
   const found = text.search(pattern);
   const start = found < EXCERPT.length / 2 ? 0 : found - EXCERPT.before;
-  const excerpt = `${start > 0 ? "…" : ""}${text.slice(start, start + EXCERPT.length)}`;
+  let excerpt = text.slice(start, start + EXCERPT.length);
+  if (start > 0) excerpt = excerpt.replace(/^(?:\S{0,20}\s)?/, "…");
+  if (start + EXCERPT.length < text.length) excerpt = excerpt.replace(/(?:\s\S{0,20})?$/, "…");
   const hit = element(
     "a",
     { href: ROOT + href, id: `hit-${list.children.length}`, role: "option", tabIndex: -1 },

@@ -1,0 +1,135 @@
+import fs from "node:fs";
+import path from "node:path";
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { httpApp } from "../../app/http/app.js";
+import { build } from "../../app/index.js";
+import { mcpServerFactory } from "../../app/mcp/server.js";
+import { note } from "../../app/notes.js";
+import { liveSourceAddress } from "../../app/reader/addresses.js";
+import { ServedWiki } from "../../app/served-wiki.js";
+import { readLiveProgress } from "../../pipeline/live-progress.js";
+import { describeResult } from "../../search/describe-result.js";
+import { HANDBOOK } from "../support/corpora.js";
+import { folderWith, freshPath, writeFiles } from "../support/files.js";
+import { activeParts, elementsOf, ODD_SOURCE, REPOSITORY, readerWiki } from "./fixture.js";
+
+const opened: ServedWiki[] = [];
+afterAll(() => Promise.all(opened.map((served) => served.close())));
+
+function inProcess(folder: string, token?: string) {
+  const served = new ServedWiki(folder);
+  opened.push(served);
+  const mcp = createMcpHandler(mcpServerFactory(served.reader));
+  const app = httpApp(served, mcp, { host: "127.0.0.1", token, onError: console.error });
+  const get = async (route: string, headers = {}) => {
+    const response = await app.request(route, { headers: { host: "localhost", ...headers } });
+    return { status: response.status, headers: Object.fromEntries(response.headers), text: await response.text() };
+  };
+  return { served, get };
+}
+
+let fixture: Awaited<ReturnType<typeof readerWiki>>;
+let get: ReturnType<typeof inProcess>["get"];
+beforeAll(async () => {
+  fixture = await readerWiki();
+  ({ get } = inProcess(fixture.folder));
+});
+
+describe("the views", () => {
+  test("every link leads somewhere, and no text has become markup", async () => {
+    const routes = new Set(["/"]);
+    const failures: string[] = [];
+    for (const route of routes) {
+      const { status, headers, text } = await get(route);
+      if (status !== 200) failures.push(route);
+      if (!headers["content-type"].includes("html")) continue;
+      expect(headers["content-security-policy"]).toContain("default-src 'none'; script-src 'self';");
+      expect(activeParts(text), route).toEqual([]);
+      for (const { attributes } of elementsOf(text)) {
+        const url = new URL(attributes.href ?? attributes.src ?? "", `http://localhost${route}`);
+        if (url.host === "localhost") routes.add(url.pathname + url.search);
+      }
+    }
+    // A person wrote this citation, and its source has no such line.
+    expect(failures).toEqual(["/source/long.txt?lines=9000-9000"]);
+    expect(routes).toContain(`/${liveSourceAddress({ source: ODD_SOURCE })}`);
+    expect(routes).toContain(`/wiki/${fixture.noteId}`);
+    expect(routes).toContain("/runs/diff?from=1&to=2");
+  });
+
+  test.each([
+    ["/wiki/settlement-window", 200, "Extractive"],
+    ["/wiki/settlement-window", 200, `href="${REPOSITORY}/billing/settlement-window.md#L6-L7"`],
+    ["/wiki/ledger-service", 200, "Edited by a person"],
+    ["/wiki/ledger-service", 200, "&lt;script&gt;window.hacked"],
+    ["/pages", 200, "Source pages"],
+    ["/pages", 200, "unverified note"],
+    ["/source/long.txt", 200, 'href="?from=3001"'],
+    ["/source/long.txt?lines=3000-3001", 200, 'data-line="3001" class="marked"'],
+    ["/runs", 200, "photo.png"],
+    ["/runs", 200, "run-finished"],
+    ["/runs?before=2", 200, "run-started"],
+    ["/runs/diff?from=1&to=2", 200, "Each payout leaves our account five working days"],
+    ["/wiki/setlement-window", 404, 'Did you mean</h2><ul class="plain"><li><a href="/wiki/settlement-window"'],
+    ["/wiki/%3Cscript%3E", 404, "&lt;script&gt;"],
+    ["/source/payout.txt", 404, "No page or source"],
+    ["/source/..%2Fprivate.txt", 404, "outside the corpus"],
+    ["/elsewhere", 404, "Nothing is at this address"],
+    ["/source/long.txt?lines=9000", 400, "no line 9000"],
+    ["/source/long.txt?lines=many", 400, "such as 12-20"],
+    ["/runs/diff?from=1&to=9", 400, "no version 9"],
+  ])("%s answers %i with %s", async (route, status, shown) => {
+    expect(await get(route)).toMatchObject({ status, text: expect.stringContaining(shown) });
+  });
+
+  test("a title leads to its page", async () => {
+    expect((await get("/wiki/Settlement%20window")).headers.location).toBe("/wiki/settlement-window");
+  });
+
+  test("a browser gives the token as a password, and learns nothing without it", async () => {
+    const guarded = inProcess(fixture.folder, "open:sesame");
+    const withPassword = (password: string) => guarded.get("/", { authorization: `Basic ${btoa(`any:${password}`)}` });
+    expect((await withPassword("open:sesame")).status).toBe(200);
+    const refused = await withPassword("open");
+    expect(refused).toMatchObject({ status: 401, headers: { "www-authenticate": expect.stringMatching(/^Basic/) } });
+    expect(Object.keys(JSON.parse(refused.text))).toEqual(["error"]);
+  });
+});
+
+test("hits and citations have a url", () => {
+  const result = fixture.wiki.search("treasurer", { limit: 1 });
+  const [{ startLine, endLine, url }] = result.passages;
+  expect(url).toBe(`${REPOSITORY}/ledger/reconciliation.md#L${startLine}-L${endLine}`);
+  expect(describeResult(result)).toContain(url);
+  const citations = fixture.wiki.pages().flatMap((page) => page.citations);
+  expect(new Set(citations.map((citation) => citation.url?.startsWith(REPOSITORY)))).toEqual(new Set([true]));
+});
+
+test("before the first build, notes are served, and then the build is followed", async () => {
+  const wiki = freshPath();
+  const { served, get } = inProcess(wiki);
+  expect(await get("/")).toMatchObject({ status: 200, text: expect.stringContaining("No version to show yet") });
+  expect((await get("/runs")).text).toContain("The log is empty");
+
+  const { id } = await note({ wiki, text: "Never rerun the zeppelin export." });
+  expect(await served.reader.search("zeppelin", {})).toMatchObject({ pages: [{ name: id }], passages: [] });
+  expect((await served.reader.read(id, {})).text).toContain("Unverified note");
+  await expect(served.reader.read("payout", {})).rejects.toThrow("build");
+  expect(JSON.parse((await get("/api/search?q=zeppelin")).text).pages).toHaveLength(1);
+  expect(JSON.parse((await get(`/api/pages/${id}`)).text)).toMatchObject({ name: id, type: "note" });
+  expect((await get(`/wiki/${id}`)).text).toContain("unverified note");
+
+  const stages = new Set<string | undefined>();
+  const onProgress = () => stages.add(readLiveProgress(wiki)?.progress?.stage);
+  await build({ corpus: folderWith(HANDBOOK), wiki, threads: 1, onProgress });
+  expect([...stages]).toEqual(["ingest", "plan", "write", "dream", "publish"]);
+  expect(readLiveProgress(wiki)).toBeUndefined();
+  expect((await get("/wiki/payout")).status).toBe(200);
+
+  const aboveEveryPid = 2 ** 30;
+  writeFiles(wiki, { ".dreamwiki/progress.json": JSON.stringify({ pid: aboveEveryPid, version: 2 }) });
+  expect((await get("/runs")).text).toContain("No build is running");
+  fs.writeFileSync(path.join(wiki, "dreamwiki.json"), "{");
+  expect((await get("/api/search?q=payout")).status).toBe(200);
+});
