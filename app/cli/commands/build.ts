@@ -91,7 +91,7 @@ async function choicesFrom(options: Options): Promise<BuildChoices> {
   };
 }
 
-function corpusFrom(roots: string[], command: Command): string | Record<string, string> {
+export function corpusFrom(roots: string[], command: Command): string | Record<string, string> {
   const [first = ""] = roots;
   // A folder may have "=" in its name.
   if (roots.length === 1 && (!/^[^/\\=]+=/.test(first) || fs.existsSync(first))) return first;
