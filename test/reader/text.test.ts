@@ -8,9 +8,11 @@ import { liveAddresses, liveSourceAddress } from "../../app/reader/addresses.js"
 import { neighbourhood, wholeGraph } from "../../app/reader/graph.js";
 import { splitPage } from "../../app/reader/page-text.js";
 import { markdownToText, renderMarkdown } from "../../app/reader/render-markdown.js";
+import { NO_ACTIVITY } from "../../app/reader/runs.js";
 import { Site } from "../../app/reader/site.js";
 import { type SitePage, sitePage } from "../../app/reader/site-page.js";
 import { exportedRanges } from "../../app/reader/source-lines.js";
+import { activityParts } from "../../app/reader/views/activity.js";
 import { pageView } from "../../app/reader/views/page.js";
 import { escapeLineStart, escapeText, oneLine } from "../../wiki/markdown-text.js";
 import type { Page } from "../../wiki/page.js";
@@ -179,4 +181,19 @@ test("an area that holds nearly everything is coloured by its inner areas, and a
   const site = siteOf([area("all"), area("left", "all"), area("right", "all"), ...topics]);
   expect(wholeGraph(site, liveAddresses(site)).regions).toEqual(["left", "right", "all"]);
   expect(neighbourhood(site, liveAddresses(site), topics[0])?.nodes).toHaveLength(17);
+});
+
+test("spend is shown by role and model, with its total", () => {
+  const writer = {
+    role: "writer",
+    model: "<b>",
+    calls: 2,
+    inputTokens: 12_000,
+    outputTokens: 9,
+    usd: 1.5,
+    unconfirmedUsd: 0,
+  };
+  const { spend } = activityParts({ ...NO_ACTIVITY, spend: [writer, { ...writer, role: "planner" }] });
+  expect(spend).toContain("$3.00 over all runs");
+  expect(spend).toContain("<td>writer</td><td>&lt;b&gt;</td><td>2</td><td>12,000</td>");
 });
