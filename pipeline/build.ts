@@ -108,6 +108,8 @@ async function afterIngesting<Result>(
     lock ??= lockWiki(wikiFolder);
     return await asRun(new Store(wikiFolder, bytesOf(scan.files)), executor, options, async (run) => {
       await takeIn(run, scan, resolved, options.allowRemovals ?? false);
+      // The list of files takes much memory, which planning needs.
+      scan.files.length = 0;
       return work(run, settings, scan.ignored);
     });
   } catch (error) {

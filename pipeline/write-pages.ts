@@ -1,11 +1,11 @@
-import type { Brief, Draft, Host } from "../agents/tasks.js";
+import type { Brief, Draft } from "../agents/tasks.js";
 import type { PageEvent } from "../coordination-log/events.js";
 import type { Lease } from "../coordination-log/leases.js";
 import { valueHash } from "../wiki/content-hash.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import type { MentionLinker } from "../wiki/link-mentions.js";
 import { claimsOf, entriesOf, mapEntries, type Page, type StoredPage } from "../wiki/page.js";
-import { WorkerLost } from "./executors/executor.js";
+import { WorkerLost, type WritingHost } from "./executors/executor.js";
 import { takeLease, toStoredPage } from "./page-editor.js";
 import { dispatch, type Run } from "./run.js";
 import { fitToSize } from "./size-budget.js";
@@ -59,11 +59,11 @@ export async function writePages(
   }
 }
 
-export function hostFor({ store, draft }: Run, lease: Lease): Host {
+export function hostFor({ store, draft }: Run, lease: Lease): WritingHost {
   return {
-    async read(source) {
+    async readPacked(source) {
       const hash = draft.sourceHash(source);
-      return hash === undefined ? undefined : store.documents.document(hash);
+      return hash === undefined ? undefined : store.documents.packed(hash);
     },
     renewLease: async () => store.leases.renew(lease),
     async suggest(page, claim) {

@@ -23,7 +23,7 @@ export class LinkResolver {
 
   resolve(from: string, target: string): string | undefined {
     const stem = withoutExtension(target.replace(/\/$/, ""));
-    const beside = stem.startsWith("/") ? undefined : this.#byStem.get(path.posix.join(from, "..", stem));
+    const beside = stem.startsWith("/") ? undefined : this.#byStem.get(besideFile(from, stem));
     const ids = beside ?? (stem.startsWith(".") ? undefined : this.#nearestEndingIn(stem.replace(/^\//, ""), from));
     const extension = path.posix.extname(target);
     return ids?.find((id) => id.endsWith(extension)) ?? ids?.[0];
@@ -44,6 +44,17 @@ export class LinkResolver {
     }
     return this.#byStem.get(nearest ?? ending);
   }
+}
+
+/** `path.join` is slow, and most targets need none of its care. */
+function besideFile(file: string, target: string): string {
+  let folderEnd = file.lastIndexOf("/") + 1;
+  let rest = target;
+  for (; rest.startsWith("../") && folderEnd > 1; rest = rest.slice(3))
+    folderEnd = file.lastIndexOf("/", folderEnd - 2) + 1;
+  return /^$|(?:^|\/)\.{1,2}(?:\/|$)|\/\//.test(rest)
+    ? path.posix.join(file, "..", target)
+    : file.slice(0, folderEnd) + rest;
 }
 
 function withoutExtension(file: string): string {

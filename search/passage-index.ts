@@ -33,7 +33,14 @@ export function indexEntry(hash: string, title: string | undefined, passages: Pa
   };
 }
 
-const CACHE_KB = 128_000;
+const CACHE_KB = 32_000;
+const MAPPED_BYTES = 2 ** 31;
+/** The engine counts a term by reading all its postings, so a common one is counted in a sample of one passage in this many. */
+const SAMPLE_EVERY = 256;
+/** From this many sightings, the sample is good to within a fifth. */
+const MIN_SIGHTINGS = 32;
+/** No term is empty, so this one can count the sample's passages. */
+const EVERY_PASSAGE = "";
 
 const SCHEMA = `
   CREATE VIRTUAL TABLE passages USING fts5(title, headings, body, content='', contentless_delete=1, tokenize='ascii');
@@ -41,8 +48,11 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE vocabulary USING fts5vocab(passages, 'row');
   CREATE TABLE documents(first_row INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, passages INTEGER, characters INTEGER);
   CREATE TABLE subjects(key TEXT, row INTEGER, is_file_name INTEGER, PRIMARY KEY (key, row)) WITHOUT ROWID;
+  CREATE TABLE sightings(term TEXT PRIMARY KEY, count INTEGER) WITHOUT ROWID;
   CREATE TABLE totals(passages INTEGER, characters INTEGER, lastRow INTEGER, mark INTEGER);
   INSERT INTO totals VALUES (0, 0, 0, 0);`;
+
+type Owner = [hash: string, firstRow: number, passages: number];
 
 export interface IndexTotals {
   passages: number;
@@ -75,6 +85,7 @@ export class PassageIndex {
         .immediate();
     }
     this.#database.pragma(`cache_size = -${CACHE_KB}`);
+    this.#database.pragma(`mmap_size = ${MAPPED_BYTES}`);
     // The log relies on what the index has committed, so a commit must reach the disk.
     this.#database.pragma("synchronous = FULL");
   }
@@ -93,6 +104,7 @@ export class PassageIndex {
           addDocument.run(firstRow, hash, rows.length, characters);
           for (const [key, ordinal] of subjects) addSubject.run(key, firstRow + ordinal, 0);
           for (const row of rows) addPassage.run(BigInt(++totals.lastRow), ...row);
+          for (const row of sampleOf(hash, rows)) this.#sight(row);
           totals.passages += rows.length;
           totals.characters += characters;
         }
@@ -124,7 +136,7 @@ export class PassageIndex {
   replaceAll(entries: Iterable<IndexEntry>, mark: number): void {
     this.#database.transaction(() => {
       this.#database.exec(`INSERT INTO passages(passages) VALUES ('delete-all'); DELETE FROM documents; DELETE FROM subjects;
-        UPDATE totals SET passages = 0, characters = 0, lastRow = 0`);
+        DELETE FROM sightings; UPDATE totals SET passages = 0, characters = 0, lastRow = 0`);
       this.add(entries, mark);
     })();
     this.#database.pragma("wal_checkpoint(TRUNCATE)");
@@ -132,7 +144,8 @@ export class PassageIndex {
 
   /** Rewrites the file, so that no trace of a removed document stays on disk. False if a reader kept that from finishing. */
   compact(): boolean {
-    this.#database.exec("INSERT INTO passages(passages) VALUES ('optimize'); VACUUM");
+    this.#database.exec(`DELETE FROM sightings WHERE term != '${EVERY_PASSAGE}' AND NOT EXISTS (SELECT 1 FROM passages WHERE passages MATCH '"' || term || '"');
+      INSERT INTO passages(passages) VALUES ('optimize'); VACUUM`);
     return this.#database.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) === 0;
   }
 
@@ -149,15 +162,12 @@ export class PassageIndex {
     return this.#prepared("SELECT * FROM totals").get() as IndexTotals;
   }
 
-  /** How many passages hold the term. */
+  /** How many passages hold the term. Past about 8,000 it is an estimate. */
   frequency(term: string): number {
-    return Number(this.#prepared("SELECT doc FROM vocabulary WHERE term = ?").pluck().get(term) ?? 0);
-  }
-
-  /** The same, but it stops counting at `cap`, which is far quicker for a common term. */
-  frequencyUpTo(term: string, cap: number): number {
-    const count = this.#prepared("SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH ? LIMIT ?)");
-    return Number(count.pluck().get(`"${term}"`, cap));
+    return (
+      this.#estimatedFrequency(term) ??
+      Number(this.#prepared("SELECT doc FROM vocabulary WHERE term = ?").pluck().get(term) ?? 0)
+    );
   }
 
   /** The first subject's key that is `key` or sorts after it, which tells both a match and a possible longer one. */
@@ -171,7 +181,8 @@ export class PassageIndex {
   *about(key: string): Generator<{ ref: PassageRef; isFileName: boolean }> {
     const rows = this.#prepared("SELECT row, is_file_name FROM subjects WHERE key = ?").iterate(key);
     for (const { row, is_file_name } of rows as Iterable<{ row: number; is_file_name: number }>) {
-      yield { ref: this.#refOf(row), isFileName: is_file_name === 1 };
+      const [hash, firstRow] = this.#ownerOf(row);
+      yield { ref: { hash, ordinal: row - firstRow }, isFileName: is_file_name === 1 };
     }
   }
 
@@ -210,13 +221,28 @@ export class PassageIndex {
     // Terms are letters and digits alone, so quoting them is all the escaping they need.
     const expression = groups.map((group) => `(${group.map((terms) => `"${terms.join(" ")}"`).join(" OR ")})`);
     const rows = this.#prepared(`SELECT rowid FROM passages WHERE passages MATCH ? ${order}`).pluck();
-    for (const row of rows.iterate(expression.join(" AND ")) as Iterable<number>) yield this.#refOf(row);
+    let owner: Owner | undefined;
+    for (const row of rows.iterate(expression.join(" AND ")) as Iterable<number>) {
+      if (!owner || row < owner[1] || row >= owner[1] + owner[2]) owner = this.#ownerOf(row);
+      yield { hash: owner[0], ordinal: row - owner[1] };
+    }
   }
 
-  #refOf(row: number): PassageRef {
-    const owner = this.#prepared("SELECT * FROM documents WHERE first_row <= ? ORDER BY first_row DESC LIMIT 1");
-    const { hash, first_row } = owner.get(row) as { hash: string; first_row: number };
-    return { hash, ordinal: row - first_row };
+  #ownerOf(row: number): Owner {
+    const sql = "SELECT hash, first_row, passages FROM documents WHERE first_row <= ? ORDER BY first_row DESC LIMIT 1";
+    return this.#prepared(sql).raw().get(row) as Owner;
+  }
+
+  #sight(row: string[]): void {
+    const count = this.#prepared("INSERT INTO sightings VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1");
+    for (const term of new Set([EVERY_PASSAGE, ...row.join("").split(" ")])) count.run(term);
+  }
+
+  #estimatedFrequency(term: string): number | undefined {
+    const sightings = this.#prepared("SELECT count FROM sightings WHERE term = ?").pluck();
+    const seen = Number(sightings.get(term) ?? 0);
+    if (seen < MIN_SIGHTINGS) return undefined;
+    return Math.round((seen / Number(sightings.get(EVERY_PASSAGE))) * this.totals().passages);
   }
 
   #firstRow(hash: string): number | undefined {
@@ -228,4 +254,10 @@ export class PassageIndex {
     this.#statements.set(sql, statement);
     return statement;
   }
+}
+
+/** Chosen by content, so that the sample does not depend on the order in which documents came. */
+function sampleOf(hash: string, rows: IndexEntry["rows"]): IndexEntry["rows"] {
+  const offset = Number.parseInt(hash.slice(0, 4), 16);
+  return rows.filter((_, ordinal) => (offset + ordinal) % SAMPLE_EVERY === 0);
 }

@@ -13,11 +13,12 @@ export interface Ranked<Item> {
   terms: string;
 }
 
-/** BM25's saturation and length normalisation, and how many times a term counts in a title or heading. */
+/** BM25's saturation and length normalisation, and how many times a term counts in a title, a heading or a path. */
 const K1 = 1.2;
 const B = 0.6;
 const TITLE_WEIGHT = 2.5;
 const HEADING_WEIGHT = 1.5;
+const PATH_WEIGHT = 1.5;
 /** What query terms earn for standing side by side as they do in the query, as a share of the least one's weight. */
 const PHRASE_BONUS = 0.3;
 
@@ -30,15 +31,15 @@ const MAX_REMEMBERED = 100_000;
  * so that they do not drift as the engine's statistics do.
  */
 export class Ranker {
+  readonly passages: number;
   readonly #index: PassageIndex;
   readonly #frequencies = new Map<string, number>();
-  readonly #passages: number;
   readonly #averageLength: number;
 
   constructor(index: PassageIndex) {
     const { passages, characters } = index.totals();
     this.#index = index;
-    this.#passages = passages;
+    this.passages = passages;
     this.#averageLength = characters / passages;
   }
 
@@ -68,24 +69,29 @@ export class Ranker {
         if (ranked && found.add(ranked).size >= depth) return;
       }
     };
-    const isNarrow = required.length > 0 || rarest.length === terms.length;
-    if (!isNarrow) gather([asPhrases(rarest), asPhrases(terms)]);
+    // The engine reads all the postings of every term that it is given, so no term is given twice.
+    const common = terms.slice(rarest.length);
+    const isNarrow = required.length > 0 || common.length === 0;
+    if (!isNarrow) gather([asPhrases(rarest), asPhrases(common)]);
+    if (!isNarrow && found.size < depth) gather([asPhrases(rarest)]);
     if (isNarrow || found.size < depth / 2) gather([asPhrases(terms)]);
     return bestFirst(found, ({ score }) => score);
   }
 
-  score<Item extends { passage: TitledPassage }>(query: Query, item: Item): Ranked<Item> {
+  score<Item extends { passage: TitledPassage; source?: string }>(query: Query, item: Item): Ranked<Item> {
     const { title, headings, text } = item.passage;
     const titleTerms = ` ${spacedTerms(title ?? "")}`;
     const headingTerms = ` ${spacedTerms(headings.join(" "))}`;
     const body = ` ${spacedTerms(text)}`;
+    const pathTerms = ` ${spacedTerms(item.source?.replace(/\.\w+$/, "") ?? "")}`;
     const terms = titleTerms + body;
     const saturation = K1 * (1 - B + (B * body.length) / this.#averageLength);
     const termScores = query.terms.map((term) => {
       const count =
         occurrences(body, term) +
         TITLE_WEIGHT * occurrences(titleTerms, term) +
-        HEADING_WEIGHT * occurrences(headingTerms, term);
+        HEADING_WEIGHT * occurrences(headingTerms, term) +
+        PATH_WEIGHT * Math.min(1, occurrences(pathTerms, term));
       return (this.weight(term) * count * (K1 + 1)) / (count + saturation);
     });
     for (const phrase of [...query.pairs, ...query.phrases]) {
@@ -105,22 +111,14 @@ export class Ranker {
 
   /** The weight of something that stands in this many passages. */
   rarity(passages: number): number {
-    return Math.log(1 + (this.#passages - passages + 0.5) / (passages + 0.5));
+    return Math.log(1 + (this.passages - passages + 0.5) / (passages + 0.5));
   }
 
   frequency(term: string): number {
-    return this.#remembered(term, () => this.#index.frequency(term));
-  }
-
-  frequencyUpTo(term: string, cap: number): number {
-    return this.#remembered(`${term} ${cap}`, () => this.#index.frequencyUpTo(term, cap));
-  }
-
-  #remembered(key: string, count: () => number): number {
     if (this.#frequencies.size > MAX_REMEMBERED) this.#frequencies.clear();
     // A build under way may have added passages since the total was read.
-    const frequency = this.#frequencies.get(key) ?? Math.min(this.#passages, count());
-    this.#frequencies.set(key, frequency);
+    const frequency = this.#frequencies.get(term) ?? Math.min(this.passages, this.#index.frequency(term));
+    this.#frequencies.set(term, frequency);
     return frequency;
   }
 }

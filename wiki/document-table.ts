@@ -1,52 +1,32 @@
 import type { Database, RootDatabase } from "lmdb";
 import type { Capture, Link, Place } from "../corpus-adapters/adapter.js";
-import { compress, decompress } from "./compression.js";
-import type { Passage, Profile, TitledPassage } from "./document.js";
+import type { Profile, TitledPassage } from "./document.js";
 import { DreamwikiError } from "./errors.js";
 import type { Finding } from "./focus.js";
+import {
+  PASSAGES_PER_CHUNK,
+  type PackedDocument,
+  type PackedText,
+  unpackChunk,
+  unpackDocument,
+  unpackStructure,
+} from "./packed-document.js";
 
-/** A document in its stored form. Workers do the packing, so that the coordinator only copies bytes. */
-export interface PackedDocument {
-  hash: string;
-  profile: string;
-  structure: Uint8Array;
-  chunks: Uint8Array[];
-  places: Place[] | undefined;
-}
-
-/** Passages are compressed in groups: enough to compress well, few enough that one hit is cheap to read. */
-const PASSAGES_PER_CHUNK = 16;
-
-type Structure = Omit<Capture, "text">;
-
-interface ChunkHeader {
-  title: string | undefined;
-  passages: [startLine: number, endLine: number, length: number, headings: string[]][];
-}
-
-export function packDocument(
-  hash: string,
-  { markup, title, headings, paragraphs, symbols, links, places }: Structure,
-  passages: Passage[],
-  profile: Profile,
-): PackedDocument {
-  const chunks: Uint8Array[] = [];
-  for (let first = 0; first < passages.length; first += PASSAGES_PER_CHUNK) {
-    chunks.push(packChunk(title, passages.slice(first, first + PASSAGES_PER_CHUNK)));
-  }
-  const structure = compress(JSON.stringify({ markup, title, headings, paragraphs, symbols, links }));
-  return { hash, profile: JSON.stringify(profile), structure, chunks, places };
-}
+/** Fills each of LMDB's pages, where an ordinary insert leaves half of it free. */
+const APPEND = { append: true };
 
 /** Captured text, stored once for each content hash whatever paths and versions refer to it. */
 export class DocumentTable {
-  readonly #profiles: Database<string, string>;
+  /** Documents are numbered as they come, so that adding one only appends, and neighbours in the corpus are neighbours on disk. */
+  readonly #numbers: Database<number, string>;
+  readonly #profiles: Database<string, number>;
   /** Part 0 of a document is its structure, and the chunks of its text follow. */
-  readonly #parts: Database<Uint8Array, [hash: string, part: number]>;
+  readonly #parts: Database<Uint8Array, [document: number, part: number]>;
   readonly #places: Database<Place[], string>;
   readonly #findings: Database<[lenses: string, findings: Finding[]], string>;
 
   constructor(root: RootDatabase) {
+    this.#numbers = root.openDB({ name: "document-numbers", encoding: "ordered-binary" });
     this.#profiles = root.openDB({ name: "profiles", encoding: "string" });
     this.#parts = root.openDB({ name: "document-parts", encoding: "binary" });
     this.#findings = root.openDB({ name: "findings", encoding: "json" });
@@ -54,22 +34,28 @@ export class DocumentTable {
   }
 
   has(hash: string): boolean {
-    return this.#profiles.doesExist(hash);
+    return this.#numbers.doesExist(hash);
   }
 
   /** Call inside a transaction. */
-  add({ hash, profile, structure, chunks, places }: PackedDocument): void {
-    if (this.has(hash)) return;
-    this.#profiles.putSync(hash, profile);
-    if (places?.length) this.#places.putSync(hash, places);
-    for (const [part, bytes] of [structure, ...chunks].entries()) this.#parts.putSync([hash, part], bytes);
+  add(documents: PackedDocument[]): void {
+    let [number = 0] = this.#profiles.getKeys({ reverse: true, limit: 1 });
+    for (const { hash, profile, structure, chunks, places } of documents) {
+      if (this.has(hash)) continue;
+      this.#numbers.putSync(hash, ++number);
+      this.#profiles.putSync(number, profile, APPEND);
+      if (places?.length) this.#places.putSync(hash, places);
+      for (const [part, bytes] of [structure, ...chunks].entries()) this.#parts.putSync([number, part], bytes, APPEND);
+    }
   }
 
   /** Call inside a transaction. */
   remove(hash: string): void {
-    for (const key of [...this.#parts.getKeys({ start: [hash], end: [hash, Number.MAX_SAFE_INTEGER] })])
+    const number = this.#numberOf(hash);
+    for (const key of [...this.#parts.getKeys({ start: [number, 0], end: [number + 1, 0] })])
       this.#parts.removeSync(key);
-    this.#profiles.removeSync(hash);
+    this.#profiles.removeSync(number);
+    this.#numbers.removeSync(hash);
     this.#places.removeSync(hash);
     this.#findings.removeSync(hash);
   }
@@ -86,7 +72,7 @@ export class DocumentTable {
   }
 
   hashes(): Iterable<string> {
-    return this.#profiles.getKeys();
+    return this.#numbers.getKeys();
   }
 
   /** The page, slide or sheet that a line is on, in a format that has them. */
@@ -95,14 +81,15 @@ export class DocumentTable {
   }
 
   profile(hash: string): Profile {
-    return JSON.parse(this.#profiles.get(hash) ?? missing(hash));
+    return JSON.parse(this.#profiles.get(this.#numberOf(hash)) ?? missing(hash));
   }
 
   /** `ordinal` counts from 0. `chunks` spares a caller who reads many passages from unpacking a chunk twice. */
   passage(hash: string, ordinal: number, chunks = new Map<string, TitledPassage[]>()): TitledPassage | undefined {
     const chunk = Math.floor(ordinal / PASSAGES_PER_CHUNK);
     const key = `${hash}:${chunk}`;
-    if (!chunks.has(key) && this.#parts.doesExist([hash, chunk + 1])) chunks.set(key, this.#chunk(hash, chunk));
+    if (!chunks.has(key) && this.#parts.doesExist([this.#numberOf(hash), chunk + 1]))
+      chunks.set(key, this.#chunk(hash, chunk));
     return chunks.get(key)?.[ordinal % PASSAGES_PER_CHUNK];
   }
 
@@ -116,11 +103,20 @@ export class DocumentTable {
   }
 
   document(hash: string): Capture {
-    return { ...this.#structure(hash), text: this.text(hash) };
+    return unpackDocument(this.packed(hash));
+  }
+
+  /** As it is stored, for a worker to unpack. */
+  packed(hash: string): PackedText {
+    const chunks = Math.ceil(this.profile(hash).passages / PASSAGES_PER_CHUNK);
+    return {
+      structure: this.#part(hash, 0),
+      chunks: Array.from({ length: chunks }, (_, chunk) => this.#part(hash, chunk + 1)),
+    };
   }
 
   links(hash: string): Link[] {
-    return this.#structure(hash).links;
+    return unpackStructure(this.#part(hash, 0)).links;
   }
 
   /** Whether all of a document can be read back, at the length that it was stored with. */
@@ -132,34 +128,18 @@ export class DocumentTable {
     }
   }
 
-  #structure(hash: string): Structure {
-    return JSON.parse(this.#part(hash, 0));
-  }
-
   #chunk(hash: string, chunk: number): TitledPassage[] {
     return unpackChunk(this.#part(hash, chunk + 1));
   }
 
-  #part(hash: string, part: number): string {
-    return decompress(this.#parts.get([hash, part]) ?? missing(hash));
+  #part(hash: string, part: number): Uint8Array {
+    return this.#parts.get([this.#numberOf(hash), part]) ?? missing(hash);
   }
-}
 
-function packChunk(title: string | undefined, passages: Passage[]): Uint8Array {
-  const header: ChunkHeader = {
-    title,
-    passages: passages.map(({ startLine, endLine, text, headings }) => [startLine, endLine, text.length, headings]),
-  };
-  return compress(`${JSON.stringify(header)}\n${passages.map(({ text }) => text).join("")}`);
-}
-
-function unpackChunk(chunk: string): TitledPassage[] {
-  let offset = chunk.indexOf("\n") + 1;
-  const { title, passages }: ChunkHeader = JSON.parse(chunk.slice(0, offset));
-  return passages.map(([startLine, endLine, length, headings]) => {
-    offset += length;
-    return { title, startLine, endLine, headings, text: chunk.slice(offset - length, offset) };
-  });
+  /** No document has the number 0. */
+  #numberOf(hash: string): number {
+    return this.#numbers.get(hash) ?? 0;
+  }
 }
 
 function missing(hash: string): never {

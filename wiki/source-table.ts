@@ -28,6 +28,8 @@ export interface Unreadable {
   sinceMs: number;
 }
 
+const SCAN = "scan";
+
 /** Which document each path holds in each version. A move or a copy costs a row. Write inside a transaction. */
 export class SourceTable {
   readonly hashes: VersionedTable<string>;
@@ -35,11 +37,14 @@ export class SourceTable {
   /** The ids of the records in each file that has any. */
   readonly records: VersionedTable<string[]>;
   readonly #unreadable: Database<Unreadable, string>;
-  /** Every path that holds a document in any version, for getting from a search hit to its sources. */
+  /** Every path that holds a document in any version, for getting from a search hit to its sources. The value is the id, if the key cannot hold it. */
   readonly #holders: Database<string, [hash: string, key: string]>;
   readonly #readings: Database<[size: number, modifiedMs: number, changedMs: number, bytesHash: string], string>;
 
+  readonly #settled: Database<string, typeof SCAN>;
+
   constructor(root: RootDatabase) {
+    this.#settled = root.openDB({ name: "settled", encoding: "string" });
     this.hashes = new VersionedTable(root, "sources");
     this.skipReasons = new VersionedTable(root, "skipped");
     this.records = new VersionedTable(root, "records");
@@ -55,7 +60,7 @@ export class SourceTable {
     for (const { id, hash, reason } of [...gone.map((id): SourceOutcome => ({ id })), ...outcomes]) {
       this.hashes.set(id, version, hash);
       this.skipReasons.set(id, version, reason);
-      if (hash) this.#holders.putSync([hash, tableKey(id)], id);
+      if (hash) this.#holders.putSync([hash, tableKey(id)], tableKey(id) === id ? "" : id);
     }
     ids.delete(file);
     this.records.set(file, version, ids.size > 0 ? [...ids] : undefined);
@@ -72,10 +77,22 @@ export class SourceTable {
 
   /** The next run will read the source's file, whatever its metadata. */
   forgetReading(id: string): void {
+    this.setSettledScan(undefined);
     for (const file of possibleFilesOf(id)) this.#readings.removeSync(tableKey(file));
   }
 
+  /** The fingerprint of a scan that left nothing to read. The same scan again needs no row looked at. */
+  settledScan(): string | undefined {
+    return this.#settled.get(SCAN);
+  }
+
+  setSettledScan(fingerprint: string | undefined): void {
+    if (fingerprint === undefined) this.#settled.removeSync(SCAN);
+    else this.#settled.putSync(SCAN, fingerprint);
+  }
+
   forgetAllReadings(): void {
+    this.setSettledScan(undefined);
     this.#readings.clearSync();
   }
 
@@ -111,7 +128,7 @@ export class SourceTable {
     const ids: string[] = [];
     for (const { key, value: id } of this.#holders.getRange({ start: [hash] })) {
       if (key[0] !== hash) break;
-      ids.push(id);
+      ids.push(id || key[1]);
     }
     return ids;
   }
@@ -121,7 +138,7 @@ export class SourceTable {
     const held = new Set<string>();
     const former: [string, string][] = [];
     for (const { key, value: id } of this.#holders.getRange()) {
-      if (this.hashes.pastValues(id).includes(key[0])) held.add(key[0]);
+      if (this.hashes.pastValues(id || key[1]).includes(key[0])) held.add(key[0]);
       else former.push(key);
     }
     for (const key of former) this.#holders.removeSync(key);

@@ -37,10 +37,10 @@ export interface Facts {
 }
 
 const LMDB_OPTIONS = {
-  maxDbs: 48,
+  maxDbs: 64,
   // Each commit is flushed before it returns, so an acknowledged event survives a power cut.
   overlappingSync: false,
-  // Documents lie in order of hash, so what follows one on disk is never what is wanted next.
+  // Searches and writers read a few kilobytes here and there, and reading ahead would multiply that.
   noReadAhead: true,
   // At the default of 50,000, each small commit after a large ingestion spends 100 ms sorting free pages.
   maxFreeSpaceToLoad: 3000,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Database, RootDatabase } from "lmdb";
-import { contentHash } from "./content-hash.js";
+import { valueHash } from "./content-hash.js";
 
 /** Each value holds from its version until the next one's; `null` marks a removal. */
 type History<Value> = [fromVersion: number, value: Value | null][];
@@ -16,10 +16,16 @@ export interface RowChange<Value> {
  * Only the draft version is ever written, so readers of a published one need no lock.
  */
 export class VersionedTable<Value> {
-  readonly #rows: Database<[id: string, history: History<Value>], string>;
+  /** A row has its id only if its key cannot hold it. */
+  readonly #rows: Database<[history: History<Value>, id?: string], string>;
+  /** By table, the last version that wrote to it, which spares an idle night from reading every row. */
+  readonly #lastWrites: Database<number, string>;
+  readonly #name: string;
 
   constructor(root: RootDatabase, name: string) {
     this.#rows = root.openDB({ name, encoding: "json" });
+    this.#lastWrites = root.openDB({ name: "last-writes", encoding: "ordered-binary" });
+    this.#name = name;
   }
 
   get(id: string, version: number): Value | undefined {
@@ -29,6 +35,7 @@ export class VersionedTable<Value> {
   /** Sets the row, or removes it when `value` is undefined, from `version` on. Call inside a transaction. */
   set(id: string, version: number, value: Value | undefined): void {
     const stored = this.#history(id);
+    if (stored.length === 0 && value === undefined) return;
     const history = stored.filter(([from]) => from < version);
     if (!isDeepStrictEqual(valueAt(history, version), value)) history.push([version, value ?? null]);
     if (!isDeepStrictEqual(history, stored)) this.#store(id, history);
@@ -39,15 +46,16 @@ export class VersionedTable<Value> {
     const start = prefix.slice(0, MAX_KEY_CHARACTERS);
     for (const { key, value: row } of this.#rows.getRange(start ? { start } : {})) {
       if (!key.startsWith(start)) return;
-      const value = valueAt(row[1], version);
-      if (value !== undefined && row[0].startsWith(prefix)) yield [row[0], value];
+      const [history, id = key] = row;
+      const value = valueAt(history, version);
+      if (value !== undefined && id.startsWith(prefix)) yield [id, value];
     }
   }
 
   /** The rows in which `version` differs from `since`. */
   *changes(version: number, since: number = version - 1): Generator<RowChange<Value>> {
-    for (const { value: row } of this.#rows.getRange()) {
-      const [id, history] = row;
+    if (this.#lastWrite() <= Math.min(version, since)) return;
+    for (const [id, history] of this.#histories()) {
       const [before, after] = [valueAt(history, since), valueAt(history, version)];
       if (before !== after && !isDeepStrictEqual(before, after)) yield { id, before, after };
     }
@@ -73,8 +81,7 @@ export class VersionedTable<Value> {
   /** Drops the values that no version in `kept` holds. Call inside a transaction. */
   keepOnly(kept: number[]): void {
     const trimmed: [string, History<Value>][] = [];
-    for (const { value: row } of this.#rows.getRange()) {
-      const [id, history] = row;
+    for (const [id, history] of this.#histories()) {
       const isNeeded = ([from]: History<Value>[number], position: number): boolean =>
         kept.some((version) => from <= version && version < (history[position + 1]?.[0] ?? Number.POSITIVE_INFINITY));
       const needed = withoutRepeats(history.filter(isNeeded));
@@ -90,18 +97,29 @@ export class VersionedTable<Value> {
 
   /** Every value that any version has held. */
   *everyEntry(): Generator<[id: string, value: Value]> {
-    for (const { value: row } of this.#rows.getRange()) {
-      for (const [, value] of row[1]) if (value !== null) yield [row[0], value];
+    for (const [id, history] of this.#histories()) {
+      for (const [, value] of history) if (value !== null) yield [id, value];
     }
   }
 
   #store(id: string, history: History<Value>): void {
-    if (history.length > 0) this.#rows.putSync(tableKey(id), [id, history]);
-    else this.#rows.removeSync(tableKey(id));
+    const key = tableKey(id);
+    const [version = 0] = history.at(-1) ?? [];
+    if (version > this.#lastWrite()) this.#lastWrites.putSync(this.#name, version);
+    if (history.length > 0) this.#rows.putSync(key, key === id ? [history] : [history, id]);
+    else this.#rows.removeSync(key);
   }
 
   #history(id: string): History<Value> {
-    return this.#rows.get(tableKey(id))?.[1] ?? [];
+    return this.#rows.get(tableKey(id))?.[0] ?? [];
+  }
+
+  #histories(): Iterable<[id: string, history: History<Value>]> {
+    return this.#rows.getRange().map(({ key, value: [history, id = key] }): [string, History<Value>] => [id, history]);
+  }
+
+  #lastWrite(): number {
+    return this.#lastWrites.get(this.#name) ?? 0;
   }
 }
 
@@ -116,7 +134,12 @@ function valueAt<Value>(history: History<Value>, version: number): Value | undef
 /** LMDB keys stop at 1,978 bytes, and a character can take three. */
 const MAX_KEY_CHARACTERS = 500;
 
-/** A key for an id of any length. */
+/** LMDB's key encoding gives these a meaning of their own. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
+const NOT_FOR_KEYS = /[\x00-\x1f\p{Cs}]/gu;
+
+/** A key for any id. Most are their own. */
 export function tableKey(id: string): string {
-  return id.length <= MAX_KEY_CHARACTERS ? id : `${id.slice(0, MAX_KEY_CHARACTERS)}${contentHash(id)}`;
+  if (id.length <= MAX_KEY_CHARACTERS && id !== "" && id.search(NOT_FOR_KEYS) < 0) return id;
+  return `${id.slice(0, MAX_KEY_CHARACTERS).replace(NOT_FOR_KEYS, " ")}${valueHash(id)}`;
 }

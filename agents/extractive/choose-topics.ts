@@ -21,11 +21,12 @@ export interface TopicContext {
 }
 
 /** How many candidates for each place are looked up in the index. */
-const SHORTLIST_FACTOR = 3;
-const MIN_SHORTLIST = 400;
+const SHORTLIST_FACTOR = 2;
+const MIN_SHORTLIST = 200;
 /** A small corpus gets this many topics even if each rests on one source. */
 const FEW_TOPICS = 8;
 const INCUMBENT_FAVOUR = 1.15;
+const MIN_HEADER_PROSE = 10_000;
 
 /** The best `count` candidates: those with a clear home, that many other sources speak of. */
 export function chooseTopics(candidates: Candidate[], count: number, context: TopicContext): Topic[] {
@@ -99,10 +100,12 @@ function scoreOf(candidate: Candidate, support: Map<MappedSource, number>, conte
 
 function strengthOf({ home, names, isKindOfDocument }: Candidate): number {
   if (!home) return 0.3;
-  const { role } = home.subject;
+  const { role, proseLength } = home.subject;
   const isVague = isEverydayWord(names[0]) && role !== "title";
   const isPrivate = role === "symbol" && /^_|^[a-z]+[A-Z]/.test(names[0]);
-  const isPoorSubject = isKindOfDocument || isPrivate || NOT_A_NOUN.test(names[0]);
+  // A header is imported by all who need a line of it, which makes it useful and not a subject.
+  const isMereInclude = role === "title" && /\.h(?:h|pp|xx)?$/.test(home.source.id) && proseLength < MIN_HEADER_PROSE;
+  const isPoorSubject = isMereInclude || isKindOfDocument || isPrivate || NOT_A_NOUN.test(names[0]);
   return homeStrength(home) * (isVague ? 0.75 : 1) * (isPoorSubject ? 0.55 : 1);
 }
 

@@ -15,6 +15,8 @@ export interface MappedSource extends Source {
   proseLength: number;
   subjects: Subject[];
   linkedFrom: MappedSource[];
+  /** In a large corpus, the folder of its top area, once areas are planned. */
+  region: string;
 }
 
 /** Every source of a version, in order of id, with the links between them resolved. */
@@ -30,8 +32,21 @@ export function mapCorpus(snapshot: Snapshot): MappedSource[] {
   const mapped = sources.map(({ id, hash }): MappedSource => {
     const { title, isCode, textBytes, proseLength, subjects, links } = snapshot.documents.profile(hash);
     const isCopy = originals.get(hash) !== id;
-    const facts = { title, isCode, isCopy, isSide: SIDE_PATH.test(id), textBytes, proseLength, subjects };
-    const source = { id, hash, ...facts, linkedFrom: linkedFrom.get(id) ?? [] };
+    const isSide = SIDE_PATH.test(id);
+    const backlinks = linkedFrom.get(id) ?? [];
+    const source = {
+      id,
+      hash,
+      title,
+      isCode,
+      isCopy,
+      isSide,
+      textBytes,
+      proseLength,
+      subjects,
+      linkedFrom: backlinks,
+      region: "",
+    };
     for (const target of isCopy ? [] : new Set(links.map((link) => resolver.resolve(id, link)))) {
       if (target !== undefined && target !== id) linkedFrom.get(target)?.push(source);
     }
@@ -53,8 +68,13 @@ export function weightOf({ isCopy, isSide, proseLength }: MappedSource): number 
 
 /** How many steps through folders lie between two sources. */
 export function folderDistance(a: string, b: string): number {
-  const [foldersA, foldersB] = [a.split("/").slice(0, -1), b.split("/").slice(0, -1)];
   let shared = 0;
-  while (shared < foldersA.length && foldersA[shared] === foldersB[shared]) shared++;
-  return foldersA.length + foldersB.length - 2 * shared;
+  while (shared < a.length && a[shared] === b[shared]) shared++;
+  return slashesFrom(a, shared) + slashesFrom(b, shared);
+}
+
+function slashesFrom(id: string, start: number): number {
+  let count = 0;
+  for (let at = id.indexOf("/", start); at >= 0; at = id.indexOf("/", at + 1)) count++;
+  return count;
 }

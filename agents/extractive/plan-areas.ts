@@ -1,5 +1,5 @@
 import { FOLDER_FRONT_FILE } from "../../search/link-resolver.js";
-import { bestFirst } from "../../wiki/ordering.js";
+import { bestFirst, groupBy } from "../../wiki/ordering.js";
 import type { Phrasebook } from "../../wiki/phrasebook.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
 import { clusterByVocabulary } from "./clusters.js";
@@ -92,6 +92,10 @@ function chooseFolders(top: Folder, maxAreas: number): Map<string, Area> {
     openings.push(...inner.map((child) => ({ folder: child, parent: area, depth: depth + 1, regionScale })));
     openings = bestFirst(openings, (it) => (it.parent ? it.folder.weight / it.regionScale : Number.MAX_VALUE));
   }
+  const tops = [...areas.values()].filter(({ parent }) => !parent);
+  for (const namesakes of groupBy(tops, ({ title }) => title).values()) {
+    for (const area of namesakes.length > 1 ? namesakes : []) area.title = `${area.title} (${area.root})`;
+  }
   return areas;
 }
 
@@ -100,7 +104,7 @@ function folderArea(folder: Folder, parent: Area | undefined): Area {
   const segments = heart.path.split("/").slice(folder.path.split("/").length - 1);
   const label = segments.find((segment) => !GENERIC_FOLDER.test(segment)) ?? segments[0] ?? folder.path;
   const introduction = introductionAmong(folder.files) ?? introductionAmong(heart.files);
-  const ownTitle = introduction?.title ?? "";
+  const ownTitle = introduction?.title?.replace(/\(\d\)(?: manual page)?$/i, "") ?? "";
   const isTelling =
     ownTitle !== "" && ownTitle.length <= 48 && !GENERIC_NAME.test(ownTitle) && speaksFor(ownTitle, label);
   const region = parent && topAreaOf(parent);

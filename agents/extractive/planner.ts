@@ -71,12 +71,11 @@ export function planWiki(request: PlanRequest): Plan {
 
   const areas = planAreas(sources, snapshot, { maxAreas, wikiTitle: request.title, words });
   const areaOf = new Map(areas.flatMap((area) => area.sources.map((source): [MappedSource, Area] => [source, area])));
-  const regionOf = (source: MappedSource): string => {
-    const area = sources.length >= MIN_SOURCES_FOR_REGIONS && areaOf.get(source);
-    return (area && topAreaOf(area).root) || "";
-  };
-  const context = topicContext(sources, request, regionOf);
-  const topics = maxTopics === 0 ? [] : planTopics(sources, maxTopics, snapshot, context, regionOf);
+  for (const area of sources.length >= MIN_SOURCES_FOR_REGIONS ? areas : []) {
+    for (const source of area.sources) source.region = topAreaOf(area).root ?? "";
+  }
+  const context = topicContext(sources, request);
+  const topics = maxTopics === 0 ? [] : planTopics(sources, maxTopics, snapshot, context);
   const limits = request.limitsFor({ ...corpus, pagesPlanned: topics.length + areas.length });
   const maxBytes = limits.bytesPerPage;
 
@@ -141,11 +140,7 @@ export function planWiki(request: PlanRequest): Plan {
   };
 }
 
-function topicContext(
-  sources: MappedSource[],
-  { index, previousNames, relevance }: PlanRequest,
-  regionOf: (source: MappedSource) => string,
-): TopicContext {
+function topicContext(sources: MappedSource[], { index, previousNames, relevance }: PlanRequest): TopicContext {
   const originals = new Map(sources.filter(({ isCopy }) => !isCopy).map((source) => [source.hash, source]));
   return {
     wasTopic: (identity) => previousNames.has(identity),
@@ -153,7 +148,7 @@ function topicContext(
     findMentions(name, region) {
       const found = [...documentsMentioning(name, index, (hash) => originals.has(hash))].flatMap(([hash, passages]) => {
         const source = originals.get(hash);
-        return source && (region === ANY_REGION || regionOf(source) === region) ? [{ source, passages }] : [];
+        return source && (region === ANY_REGION || source.region === region) ? [{ source, passages }] : [];
       });
       found.sort((a, b) => compareText(a.source.id, b.source.id));
       return new Map(found.map(({ source, passages }) => [source, passages]));
@@ -162,15 +157,9 @@ function topicContext(
 }
 
 /** Shares the places among the regions by the square root of what each has to say. */
-function planTopics(
-  sources: MappedSource[],
-  maxTopics: number,
-  snapshot: Snapshot,
-  context: TopicContext,
-  regionOf: (source: MappedSource) => string,
-): Topic[] {
-  const candidates = groupBy(candidatesWithHomes(sources, snapshot, regionOf), ({ region }) => region);
-  const regions = [...groupBy(sources, regionOf)].map(([region, members]) => {
+function planTopics(sources: MappedSource[], maxTopics: number, snapshot: Snapshot, context: TopicContext): Topic[] {
+  const candidates = groupBy(candidatesWithHomes(sources, snapshot), ({ region }) => region);
+  const regions = [...groupBy(sources, ({ region }) => region)].map(([region, members]) => {
     const share = Math.sqrt(members.reduce((sum, source) => sum + weightOf(source), 0));
     return { region, members, share };
   });
@@ -180,7 +169,7 @@ function planTopics(
     const chosen = chooseTopics(candidates.get(region) ?? [], places, context);
     if (chosen.length === places) return chosen;
     const known = new Set(candidates.get(region)?.map(({ key }) => key));
-    const recurring = recurringNames(members, snapshot, regionOf).filter(({ key }) => !known.has(key));
+    const recurring = recurringNames(members, snapshot).filter(({ key }) => !known.has(key));
     return [...chosen, ...chooseTopics(recurring, places - chosen.length, context)];
   });
   return bestFirst(topics, ({ score }) => score);

@@ -6,7 +6,7 @@ import type { MappedSource } from "./corpus-map.js";
 import { type Area, REMAINDER } from "./plan-areas.js";
 
 const MAX_SOURCES_READ = 20;
-const MAX_BYTES_READ = 1_200_000;
+const MAX_BYTES_READ = 600_000;
 const MAX_USERS = 5;
 
 /** What a topic's writer is given to read. */

@@ -29,8 +29,6 @@ export interface Candidate {
   isNamesake: boolean;
 }
 
-type RegionOf = (source: MappedSource) => string;
-
 const MIN_RECURRENCE = 3;
 const MAX_NAMESAKES = 8;
 
@@ -40,21 +38,25 @@ export function topicKey(name: string): string {
 }
 
 /** The names that some source is about. */
-export function candidatesWithHomes(sources: MappedSource[], snapshot: Snapshot, regionOf: RegionOf): Candidate[] {
+export function candidatesWithHomes(sources: MappedSource[], snapshot: Snapshot): Candidate[] {
   const ranked = bestFirst(sources.flatMap(homesIn), homeStrength);
   // The same text in two formats, such as a manual and its HTML rendering, is one home.
   const distinct = uniqueBy(ranked, ({ subject }) => `${topicKey(subject.name)} ${subject.opening}`);
   const homesByName = new Map<string, Home[]>();
-  for (const home of distinct) addToGroup(homesByName, `${regionOf(home.source)} ${topicKey(home.subject.name)}`, home);
+  for (const home of distinct) addToGroup(homesByName, `${home.source.region} ${topicKey(home.subject.name)}`, home);
 
-  const candidates = [...homesByName.values()].flatMap((homes) => separateNamesakes(homes, regionOf));
+  const candidates = [...homesByName.values()].flatMap((homes) => separateNamesakes(homes));
   // A bare name never means a subject that needs a qualifier, like "Mercury (planet)".
   const unqualified = candidates.filter(({ home }) => home?.subject.role !== "title" || !home.subject.qualifier);
   const byName = groupBy(unqualified, ({ region, key }) => `${region} ${key}`);
+  const keys = new Map<string, string>();
+  const namesakesOf = (name: string, region: string): Candidate[] | undefined => {
+    if (!keys.has(name)) keys.set(name, topicKey(name));
+    return byName.get(`${region} ${keys.get(name)}`);
+  };
   const spellings = new Map<Candidate, string[]>();
   for (const { source, mentions, acronyms } of prosaicSources(sources, snapshot)) {
-    const candidateFor = (name: string): Candidate | undefined =>
-      nearestTo(source, byName.get(`${regionOf(source)} ${topicKey(name)}`));
+    const candidateFor = (name: string): Candidate | undefined => nearestTo(source, namesakesOf(name, source.region));
     for (const name of mentions) {
       const candidate = candidateFor(name);
       candidate?.mentionedBy.push(source);
@@ -90,11 +92,11 @@ function isShouted(name: string): boolean {
 }
 
 /** The capitalised names that recur across sources although none is about them, such as the people in chats. */
-export function recurringNames(sources: MappedSource[], snapshot: Snapshot, regionOf: RegionOf): Candidate[] {
+export function recurringNames(sources: MappedSource[], snapshot: Snapshot): Candidate[] {
   const candidates = new Map<string, Candidate>();
   for (const { source, mentions } of prosaicSources(sources, snapshot)) {
     for (const name of mentions.filter((mention) => /\p{Lu}.*\p{Ll}/u.test(mention) && !isEverydayWord(mention))) {
-      const candidate = homelessCandidate(name, regionOf(source));
+      const candidate = homelessCandidate(name, source.region);
       const id = `${candidate.region} ${candidate.key}`;
       if (!candidates.has(id)) candidates.set(id, candidate);
       candidates.get(id)?.mentionedBy.push(source);
@@ -147,7 +149,7 @@ function nameOfFile({ id, isCode }: MappedSource): Pick<Subject, "name" | "alias
 }
 
 /** Two sources titled alike are about two things, unless one links to the other. */
-function separateNamesakes([best, ...others]: Home[], regionOf: RegionOf): Candidate[] {
+function separateNamesakes([best, ...others]: Home[]): Candidate[] {
   if (!best) return [];
   const isLinked = ({ source }: Home): boolean =>
     source.linkedFrom.includes(best.source) || best.source.linkedFrom.includes(source);
@@ -156,7 +158,7 @@ function separateNamesakes([best, ...others]: Home[], regionOf: RegionOf): Candi
     (home.subject.qualifier !== best.subject.qualifier || !isLinked(home));
   const candidateAt = (home: Home, alsoAbout: Home[]): Candidate => ({
     key: topicKey(home.subject.name),
-    region: regionOf(home.source),
+    region: home.source.region,
     names: [home.subject.name, ...home.subject.aliases],
     home,
     alsoAbout: alsoAbout.map(({ source }) => source),

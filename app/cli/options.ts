@@ -1,5 +1,6 @@
+import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { openWiki, type Wiki } from "../wiki.js";
+import { OpenWiki } from "../wiki.js";
 
 export const DEFAULT_WIKI = "wiki-out";
 
@@ -30,10 +31,10 @@ export function addReadingCommand(program: Command, name: string, description: s
 /** `recordsUse` is for someone who is looking a thing up, and not for a score or a summary. */
 export async function withWiki<Result>(
   { wiki: folder, at }: CommonOptions,
-  use: (wiki: Wiki) => Result | Promise<Result>,
+  use: (wiki: OpenWiki) => Result | Promise<Result>,
   recordsUse = false,
 ): Promise<Result> {
-  const wiki = openWiki(folder, { version: at, recordsUse });
+  const wiki = new OpenWiki(path.resolve(folder), { version: at, recordsUse });
   try {
     return await use(wiki);
   } finally {

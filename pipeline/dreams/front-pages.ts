@@ -103,7 +103,11 @@ function regionsOf({ run, plan }: Dream): Region[] {
   return ranked.filter(isTopArea).map((area) => ({
     area,
     innerAreas: ranked.filter(({ type, parent }) => type === "area" && parent?.page === area.name),
-    topics: (beneath.get(area) ?? []).filter(({ type }) => type === "topic"),
+    // A topic that no source defines makes a poor line on a front page.
+    topics: bestFirst(
+      (beneath.get(area) ?? []).filter(({ type }) => type === "topic"),
+      ({ lead }) => Math.min(1, lead.length),
+    ),
   }));
 }
 

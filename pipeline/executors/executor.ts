@@ -1,13 +1,19 @@
 import type { AgentHost, AgentJob, AgentOutcome } from "../../agents/claude/agent-loop.js";
 import type { Brief, Draft, Host } from "../../agents/tasks.js";
 import type { CorpusRoot } from "../../corpus-adapters/scan.js";
+import type { PackedText } from "../../wiki/packed-document.js";
 import type { Shard, ShardResult } from "../ingestion/ingest-shard.js";
 
 /** Tasks and results are plain data, so that a thread or another machine can serve them. */
 export interface Tasks {
   ingest: { input: Shard; result: ShardResult; host: undefined };
-  write: { input: Brief; result: Draft | undefined; host: Host };
+  write: { input: Brief; result: Draft | undefined; host: WritingHost };
   agent: { input: AgentJob; result: AgentOutcome; host: AgentHost };
+}
+
+/** What crosses to a writer's thread, which makes a `Host` of it. Sources travel compressed. */
+export interface WritingHost extends Omit<Host, "read"> {
+  readPacked(source: string): Promise<PackedText | undefined>;
 }
 
 export type Task<Kind extends keyof Tasks = keyof Tasks> = {

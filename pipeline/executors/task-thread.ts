@@ -1,6 +1,8 @@
 import { writeExtractively } from "../../agents/extractive/agent.js";
+import type { Host } from "../../agents/tasks.js";
+import { unpackDocument } from "../../wiki/packed-document.js";
 import { ingestShard } from "../ingestion/ingest-shard.js";
-import type { Tasks } from "./executor.js";
+import type { Tasks, WritingHost } from "./executor.js";
 import { remoteHost } from "./host-channel.js";
 import { StepCell } from "./step-cell.js";
 import type { StepWatcher, ThreadMessage } from "./thread-executor.js";
@@ -26,11 +28,16 @@ export default async function runTask(message: ThreadMessage): Promise<Tasks[key
       return await result;
     }
     cell.begin(0);
-    if (task.kind === "write") return await writeExtractively(task.input, remoteHost(port));
+    if (task.kind === "write") return await writeExtractively(task.input, unpacking(remoteHost(port)));
     // A build without a model never loads the SDK.
     const { runAgent } = await import("../../agents/claude/agent-loop.js");
     return await runAgent(task.input, remoteHost(port));
   } finally {
     cell.finish();
   }
+}
+
+function unpacking({ readPacked, renewLease, suggest }: WritingHost): Host {
+  const read: Host["read"] = (source) => readPacked(source).then((packed) => packed && unpackDocument(packed));
+  return { read, renewLease, suggest };
 }

@@ -9,7 +9,7 @@ import { documentEntry } from "../../search/document-entry.js";
 import type { IndexEntry } from "../../search/passage-index.js";
 import { splitPassages } from "../../search/split-passages.js";
 import { contentHash, documentHash } from "../../wiki/content-hash.js";
-import { type PackedDocument, packDocument } from "../../wiki/document-table.js";
+import { type PackedDocument, packDocument } from "../../wiki/packed-document.js";
 import { isAtOrUnder, type SourceOutcome } from "../../wiki/source-table.js";
 
 export interface Shard {

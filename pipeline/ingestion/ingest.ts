@@ -24,8 +24,12 @@ export async function ingest(run: Run, scan: Scan, rules: Omit<Shard, "files">):
       store.setFact("readingOptions", fingerprint);
     });
   }
+  const scanned = fingerprintOf(scan);
+  if (store.sources.settledScan() === scanned) return;
+  store.log.atomically(() => store.sources.setSettledScan(undefined));
   recordAbsences(run, scan);
-  const touched = scan.files.filter((file) => !isSameStamp(store.sources.lastReading(file.id), file));
+  const isTouched = (file: CorpusFile): boolean => !isSameStamp(store.sources.lastReading(file.id), file);
+  const touched = scan.files.filter(isTouched);
   const namesLikeRecords = new Set(scan.files.flatMap(({ id }) => (id.includes("#") ? [id] : [])));
 
   const total = bytesOf(touched);
@@ -42,6 +46,16 @@ export async function ingest(run: Run, scan: Scan, rules: Omit<Shard, "files">):
     done += bytesOf(files);
     run.report({ stage: "ingest", done, total, unit: "bytes" });
   });
+  if (store.sources.unreadable().length === 0 && !touched.some(isTouched))
+    store.log.atomically(() => store.sources.setSettledScan(scanned));
+}
+
+function fingerprintOf({ files, skipped }: Scan): string {
+  const stamps = new Float64Array(3 * files.length);
+  for (const [position, { size, modifiedMs, changedMs }] of files.entries())
+    stamps.set([size, modifiedMs, changedMs], 3 * position);
+  const ids = files.map(({ id }) => id).join("\n");
+  return valueHash([contentHash(ids), contentHash(new Uint8Array(stamps.buffer)), skipped]);
 }
 
 function withWhatIsKnown({ store: { sources }, draft: { version } }: Run, file: CorpusFile): ShardFile {
@@ -79,7 +93,7 @@ function commitShard(run: Run, worker: string, files: CorpusFile[], results: Sha
   const entries = sources.flatMap(({ document }) => document?.entry ?? []);
   indexThenStore(run, "sources", entries, () =>
     store.log.append(worker, { type: "shard-ingested", shard, ...counts }, () => {
-      for (const { document } of sources) if (document) store.documents.add(document.packed);
+      store.documents.add(sources.flatMap(({ document }) => document?.packed ?? []));
       for (const [position, file] of files.entries()) {
         const result = results[position] ?? { status: "vanished" };
         if (result.status === "read") store.sources.setFile(file.id, draft.version, result.sources);

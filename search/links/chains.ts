@@ -2,6 +2,7 @@ import { bestFirst, uniqueBy } from "../../wiki/ordering.js";
 import type { PassageIndex } from "../passage-index.js";
 import type { Candidate, SourcePassages } from "../source-passages.js";
 import { ChainFeatures } from "./chain-features.js";
+import { effortFor } from "./effort.js";
 import { type Link, LinkFinder } from "./link-finder.js";
 import { type Features, WEIGHTS, type Weights, weigh } from "./weights.js";
 
@@ -24,8 +25,6 @@ export interface LinkedHit {
   via: string | null;
 }
 
-/** How many chains are carried on at each hop. Three hops join four passages. */
-const BEAM = [5, 5, 3];
 /** A chain this far behind the best, in log-odds, is not worth the cost of following. */
 const HOPELESS = 4;
 
@@ -44,7 +43,8 @@ export function findChains(
 ): Chain[] {
   const [top] = matches;
   if (!top) return [];
-  const finder = new LinkFinder(passages, index);
+  const effort = effortFor(passages.ranker.passages);
+  const finder = new LinkFinder(passages, index, effort);
   const measure = new ChainFeatures(passages, finder, top.score);
   const chains = passages.all().map((last): Chain => {
     const features = measure.ofStart(last);
@@ -76,7 +76,7 @@ export function findChains(
   };
 
   let frontier = chains;
-  for (const [hops, width] of BEAM.entries()) {
+  for (const [hops, width] of effort.beam.entries()) {
     const best = chains.reduce((most, { score }) => Math.max(most, score), Number.NEGATIVE_INFINITY);
     const beam = bestFirst(frontier, ({ score }) => score).slice(0, width);
     frontier = beam.filter(({ score }) => score > best - HOPELESS).flatMap((chain) => extend(chain, hops));

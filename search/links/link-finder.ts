@@ -4,6 +4,7 @@ import type { PassageIndex, PassageRef, Phrase } from "../passage-index.js";
 import type { Candidate, SourcePassages } from "../source-passages.js";
 import { isStopTerm } from "../stop-words.js";
 import { type Word, wordsOf } from "../words.js";
+import type { Effort } from "./effort.js";
 import { type Name, nameAt, namesIn } from "./names-in-text.js";
 
 /** A way from one passage to another. */
@@ -24,7 +25,6 @@ export interface Reading {
 }
 
 const MAX_NAMESAKES = 6;
-const MAX_NAMES_FOLLOWED = 20;
 /** Every mention of a name in this few passages is fetched. */
 const RARE_NAME = 5;
 const MAX_PHRASES = 8;
@@ -32,18 +32,18 @@ const MENTIONS_FETCHED = 8;
 /** A name whose every word is in more passages than this leads nowhere in particular. */
 const COMMON_NAME = 2000;
 const VAGUE_LABEL = /^(?:here|this|link|more|docs?|documentation|page|.{0,2})$/i;
-/** How far into a source to look for the passage that best fits the query. */
-const PASSAGES_TRIED = 6;
 
 /** Finds, for one query, where passages lead: by names, by code symbols and by their authors' own links. */
 export class LinkFinder {
   readonly #passages: SourcePassages;
   readonly #index: PassageIndex;
+  readonly #effort: Effort;
   readonly #readings = new Map<Candidate, Reading>();
   readonly #isRare = new Map<string, boolean>();
   readonly #links = new Map<Candidate, Link[]>();
 
-  constructor(passages: SourcePassages, index: PassageIndex) {
+  constructor(passages: SourcePassages, index: PassageIndex, effort: Effort) {
+    this.#effort = effort;
     this.#passages = passages;
     this.#index = index;
   }
@@ -85,7 +85,7 @@ export class LinkFinder {
     const { ranker } = this.#passages;
     const terms = key.split(" ").filter((term) => !isStopTerm(term));
     const [rarest = 0, ...others] = terms
-      .map((term) => ranker.rarity(ranker.frequencyUpTo(term, COMMON_NAME)))
+      .map((term) => ranker.rarity(Math.min(ranker.frequency(term), COMMON_NAME)))
       .sort((a, b) => b - a);
     return Math.min(1, (rarest + 0.2 * others.reduce((sum, weight) => sum + weight, 0)) / ranker.rarity(1));
   }
@@ -93,12 +93,12 @@ export class LinkFinder {
   #findLinks(from: Candidate, wanted: string[]): Link[] {
     const { names } = this.readingOf(from);
     const isTelling = ({ key }: Name): boolean =>
-      key.split(" ").some((term) => this.#passages.ranker.frequencyUpTo(term, COMMON_NAME) < COMMON_NAME);
+      key.split(" ").some((term) => this.#passages.ranker.frequency(term) < COMMON_NAME);
     const occurrences = [...groupBy(names.filter(isTelling), ({ key }) => key).values()];
     const followed = bestFirst(occurrences, ([name]) =>
       name ? this.rarityOf(name) + Number(name.isSubject && name.isProper) : 0,
     )
-      .slice(0, MAX_NAMES_FOLLOWED)
+      .slice(0, this.#effort.names)
       .flatMap((places) => places.find(({ isPartial }) => !isPartial) ?? places[0] ?? []);
 
     const proper = followed.filter(({ isProper }) => isProper);
@@ -166,7 +166,7 @@ export class LinkFinder {
       // The author chose this target, so the link is sure however common its label.
       if (
         links.push({ kind: "about", name, to, rarity: Math.max(0.7, this.rarityOf(name)), crowd: 1 }) ===
-        MAX_NAMES_FOLLOWED
+        this.#effort.names
       )
         break;
     }
@@ -176,7 +176,7 @@ export class LinkFinder {
   /** The best of the passages that start at `ref`; on a tie, the first. */
   #bestFrom({ hash, ordinal }: PassageRef): Candidate | undefined {
     const tried: Candidate[] = [];
-    for (let next = this.#passages.at({ hash, ordinal }); next && tried.push(next) < PASSAGES_TRIED; ) {
+    for (let next = this.#passages.at({ hash, ordinal }); next && tried.push(next) < this.#effort.passagesTried; ) {
       next = this.#passages.at({ hash, ordinal: ordinal + tried.length });
     }
     return bestFirst(tried, ({ score }) => score)[0];

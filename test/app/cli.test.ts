@@ -194,8 +194,10 @@ test("check names each kind of damage and exits 1", async () => {
   const { wiki, run } = builtByCommand();
   const root = open({ path: path.join(wiki, ".dreamwiki/store-1.mdb"), maxDbs: 32, overlappingSync: false });
   root.openDB({ name: "log" }).removeSync(3);
-  const [[, [[, hash]]]] = [root.openDB({ name: "sources", encoding: "json" }).get("support/refund.md")];
-  root.openDB({ name: "document-parts", encoding: "binary" }).putSync([hash, 1], Buffer.from("rot"));
+  const [[[, hash]]] = root.openDB({ name: "sources", encoding: "json" }).get("support/refund.md");
+  root
+    .openDB({ name: "document-parts", encoding: "binary" })
+    .putSync([root.openDB({ name: "document-numbers", encoding: "ordered-binary" }).get(hash), 1], Buffer.from("rot"));
   await root.close();
   fs.rmSync(path.join(wiki, ".dreamwiki/source-index.sqlite"));
   writeFiles(wiki, { "topics/payout.md": "Edited." });

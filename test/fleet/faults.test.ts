@@ -41,13 +41,13 @@ function whileWriting(strike: () => Promise<unknown>) {
   return (executor: Executor): Executor => ({
     ...executor,
     run(task, host) {
-      if (!host || !("read" in host)) return executor.run(task, host);
-      const read = async (source: string) => {
+      if (!host || !("readPacked" in host)) return executor.run(task, host);
+      const readPacked = async (source: string) => {
         striking ??= strike();
         await striking;
-        return host.read(source);
+        return host.readPacked(source);
       };
-      return executor.run(task, { ...host, read });
+      return executor.run(task, { ...host, readPacked });
     },
   });
 }

@@ -1,13 +1,14 @@
 // A worker thread whose writers each learn three facts about another writer's page, and suggest them.
 import { remoteHost } from "../../dist/pipeline/executors/host-channel.js";
 import runTask from "../../dist/pipeline/executors/task-thread.js";
+import { unpackDocument } from "../../dist/wiki/packed-document.js";
 
 export default async function runScriptedTask(message) {
   const { task, port } = message;
   if (task.kind === "write" && task.input.title.startsWith("Depot")) {
     const host = remoteHost(port);
     const source = task.input.home.id;
-    const { text } = await host.read(source);
+    const { text } = unpackDocument(await host.readPacked(source));
     const facts = text.split("\n").flatMap((quote, index) => {
       const evidence = [{ source, startLine: index + 1, endLine: index + 1, quote }];
       return quote.startsWith("fact ") ? [{ kind: "claim", text: quote, evidence }] : [];

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { type Command, Option } from "commander";
 import { counted } from "../../../wiki/phrasebook.js";
+import { csvRows } from "../../export/csv.js";
 import type { ExportReport } from "../../export/export-folder.js";
 import { addReadingCommand, type CommonOptions, withWiki } from "../options.js";
 import { print, printJson } from "../terminal.js";
@@ -9,7 +10,7 @@ import { print, printJson } from "../terminal.js";
 const FRONT_FILES = { html: "index.html", okf: "index.md", "llms-txt": "llms.txt" };
 
 interface Options extends CommonOptions {
-  format: "jsonl" | keyof typeof FRONT_FILES;
+  format: "jsonl" | "csv" | keyof typeof FRONT_FILES;
   out?: string;
   withSources?: true;
 }
@@ -17,8 +18,8 @@ interface Options extends CommonOptions {
 export function addExportCommand(program: Command): void {
   addReadingCommand(program, "export", "print the pages as data, or write them as a site or a bundle")
     .addOption(
-      new Option("--format <format>", "jsonl is printed; the others are written to --out")
-        .choices(["jsonl", ...Object.keys(FRONT_FILES)])
+      new Option("--format <format>", "jsonl and csv are printed; the others are written to --out")
+        .choices(["jsonl", "csv", ...Object.keys(FRONT_FILES)])
         .default("jsonl"),
     )
     .option("--out <dir>", "a new or empty folder, or an earlier export to replace")
@@ -26,10 +27,11 @@ export function addExportCommand(program: Command): void {
     .action(async (options: Options, command: Command) => {
       const { format, out } = options;
       if (options.withSources && format !== "html") command.error("error: --with-sources is for --format html");
-      if (format === "jsonl") {
+      if (format === "jsonl" || format === "csv") {
         if (out !== undefined) command.error(`error: ${format} goes to standard output; redirect it, and drop --out`);
         return withWiki(options, (wiki) => {
-          for (const page of wiki.pages()) printJson(page);
+          if (format === "csv") for (const row of csvRows(wiki.contents().snapshot.pages())) print(row);
+          else for (const page of wiki.pages()) printJson(page);
         });
       }
       if (!out) command.error(`error: --format ${format} writes a folder; name it with --out DIR`);

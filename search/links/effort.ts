@@ -1,0 +1,18 @@
+/** How widely one query follows links. */
+export interface Effort {
+  /** How many chains are carried on at each hop. Three hops join four passages. */
+  beam: number[];
+  /** How many of a passage's names are followed. */
+  names: number;
+  /** How far into a source to look for the passage that best fits the query. */
+  passagesTried: number;
+}
+
+const THOROUGH: Effort = { beam: [5, 5, 3], names: 20, passagesTried: 6 };
+const BRISK: Effort = { beam: [2, 1, 1], names: 6, passagesTried: 2 };
+/** Past this size each look-up costs several times as much, and a passage's names lead to far more places. */
+const LARGE_INDEX = 200_000;
+
+export function effortFor(passages: number): Effort {
+  return passages < LARGE_INDEX && !process.env.BRISK ? THOROUGH : BRISK;
+}
