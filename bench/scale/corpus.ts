@@ -30,11 +30,12 @@ export function linkSample(corpus: string, copy: string, oneIn: number): void {
   }
 }
 
-/** Adds a line to one file in a hundred. Another `night` picks other files. */
+/** Adds a line to one text file in a hundred. Another `night` picks other files. */
 export function changeSomeFiles(copy: string, night: number): void {
   for (const id of [...filesUnder(copy)].filter((it) => isChosen(it, 100, `night ${night}`))) {
     const file = path.join(copy, id);
     const bytes = fs.readFileSync(file);
+    if (bytes.includes(0)) continue;
     fs.rmSync(file);
     fs.writeFileSync(file, Buffer.concat([bytes, Buffer.from(`\nRevised on night ${night}.\n`)]));
   }

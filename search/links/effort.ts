@@ -14,5 +14,5 @@ const BRISK: Effort = { beam: [2, 1, 1], names: 6, passagesTried: 2 };
 const LARGE_INDEX = 200_000;
 
 export function effortFor(passages: number): Effort {
-  return passages < LARGE_INDEX && !process.env.BRISK ? THOROUGH : BRISK;
+  return passages < LARGE_INDEX ? THOROUGH : BRISK;
 }
