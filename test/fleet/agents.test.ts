@@ -1,3 +1,4 @@
+import os from "node:os";
 import { expect } from "vitest";
 import type { ClaudeOptions } from "../../app/index.js";
 import { threadsFor } from "../../pipeline/open-run.js";
@@ -15,7 +16,8 @@ async function stagedOnFleet(deviation: Deviation) {
   return {
     ...stage,
     redis,
-    worker: () => launch(["worker", "--redis", redis.url, "--threads", "1"], { env }),
+    worker: (ANTHROPIC_API_KEY = env.ANTHROPIC_API_KEY) =>
+      launch(["worker", "--redis", redis.url, "--threads", "1"], { env: { ...env, ANTHROPIC_API_KEY } }),
     build: (options: Partial<ClaudeOptions>) =>
       stage.build(
         { ...options, connection: { apiKey: COORDINATORS_KEY } },
@@ -85,4 +87,15 @@ test("an agent's task that kills three workers is set aside, and the others are 
   ]);
   expect(stage.pagesBy(WRITER)).toEqual(TOPICS.filter((name) => name !== "refund"));
   stage.expectSound();
+});
+
+test.for([
+  ["refused", "a-revoked-key", "the API answered 401"],
+  ["missing", "", "no usable API key was found"],
+])("a worker whose key is %s is named", async ([, key, cause]) => {
+  const stage = await stagedOnFleet(honestly);
+  stage.worker(key);
+  const { agents } = await stage.build({});
+  expect(agents.stop?.message.replace(/:\d+,/, ":PID,")).toContain(`on the worker ${os.hostname()}:PID, ${cause}`);
+  expect([stage.fake.billUsd(), agents.unconfirmedUsd]).toEqual([0, 0]);
 });

@@ -1,4 +1,5 @@
 import pRetry, { type Options } from "p-retry";
+import type { AgentHost } from "../../../agents/claude/agent-loop.js";
 import type { CorpusRoot } from "../../../corpus-adapters/scan.js";
 import { type Task, type Tasks, WorkerLost } from "../executor.js";
 import { hostThatCalls } from "../host-channel.js";
@@ -69,12 +70,20 @@ export class Workshop {
 
   async #run(task: Task, { isSuspect }: Ticket, roots: CorpusRoot[], ask: Ask): Promise<Outcome> {
     if (task.kind !== "ingest") {
-      const host = hostThatCalls<Tasks["write" | "agent"]["host"]>((...call) => ask("callHost", ...call));
+      const host = hostThatCalls<Tasks["write" | "agent"]["host"]>((method, parameters) =>
+        ask("callHost", method, method === "recordFailure" ? this.#signed(parameters) : parameters),
+      );
       return { status: "done", result: await this.#writers.run<"write" | "agent">(task, host) };
     }
     const input = await localShard(task.input, roots, this.#holdings, ask);
     const beforeStep = isSuspect ? (step: number) => ask("reach", step) : undefined;
     return { status: "done", result: await this.#parsers.run({ kind: "ingest", input }, undefined, beforeStep) };
+  }
+
+  /** Each worker has a key and a route to the API of its own, so a failure must say whose it was. */
+  #signed(parameters: unknown[]): Parameters<AgentHost["recordFailure"]> {
+    const [call, failure] = parameters as Parameters<AgentHost["recordFailure"]>;
+    return [call, { ...failure, message: `on the worker ${this.#name}, ${failure.message}` }];
   }
 
   #failure(error: unknown): Outcome {
