@@ -1,17 +1,18 @@
 import { type Context, Hono } from "hono";
 import { etag } from "hono/etag";
 import { z } from "zod";
+import { contentHash } from "../../wiki/content-hash.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { INDEX_PAGE } from "../../wiki/page.js";
 import { counted } from "../../wiki/phrasebook.js";
 import { findReadable, NotFound } from "../../wiki/read.js";
-import { type Frame, liveAddresses, liveSourceAddress, pageHref } from "../reader/addresses.js";
+import { type Addresses, type Frame, liveAddresses, liveSourceAddress, pageHref } from "../reader/addresses.js";
 import { ASSET_TYPES, ASSETS, readAsset } from "../reader/assets.js";
 import type { PassageEntry } from "../reader/browser-data.js";
 import { wholeGraph } from "../reader/graph.js";
 import { type Activity, activityIn, NO_ACTIVITY } from "../reader/runs.js";
 import { searchEntries } from "../reader/search-entries.js";
-import { loadSite, siteOfNotes } from "../reader/site.js";
+import { currentSite, type Site, siteOfNotes } from "../reader/site.js";
 import { linesOfText, windowAround } from "../reader/source-lines.js";
 import { activityParts } from "../reader/views/activity.js";
 import { diffView } from "../reader/views/diff.js";
@@ -93,14 +94,8 @@ export function readerRoutes(served: ServedWiki): Hono {
     return context.html(diffView(frameOf(served, wiki), wiki.diff(from, to)));
   });
 
-  reader.get(
-    "/data/search.json",
-    withFrame(({ site, addresses }, context) => context.json(searchEntries(site, addresses))),
-  );
-  reader.get(
-    "/data/graph.json",
-    withFrame(({ site, addresses }, context) => context.json(wholeGraph(site, addresses))),
-  );
+  reader.get("/data/search.json", withFrame(oncePerSite(searchEntries)));
+  reader.get("/data/graph.json", withFrame(oncePerSite(wholeGraph)));
   reader.get("/data/passages.json", async (context) => {
     const wiki = await served.currentOrObstacle();
     return context.json(wiki instanceof WikiUnavailable ? [] : passagesFor(wiki, context.req.query("q") ?? ""));
@@ -125,8 +120,24 @@ export async function problemPage(served: ServedWiki, error: Error, path: string
 }
 
 function frameOf(served: ServedWiki, wiki: OpenWiki | WikiUnavailable): Frame {
-  const site = wiki instanceof WikiUnavailable ? siteOfNotes(served.folder) : loadSite(wiki.contents());
+  const site = wiki instanceof WikiUnavailable ? siteOfNotes(served.folder) : currentSite(wiki.contents());
   return { site, addresses: liveAddresses(site), root: "/" };
+}
+
+/** For data that is drawn from every page, and that each view asks for again. */
+function oncePerSite(
+  dataOf: (site: Site, addresses: Addresses) => object,
+): (frame: Frame, context: Context) => Response {
+  const answers = new WeakMap<Site, { json: string; tag: string }>();
+  return ({ site, addresses }, context) => {
+    let answer = answers.get(site);
+    if (!answer) {
+      const json = JSON.stringify(dataOf(site, addresses));
+      answer = { json, tag: `"${contentHash(json)}"` };
+      answers.set(site, answer);
+    }
+    return context.body(answer.json, 200, { "Content-Type": "application/json", ETag: answer.tag });
+  };
 }
 
 function showPage(frame: Frame, context: Context): Response {

@@ -34,9 +34,12 @@ export function sitePage(page: StoredPage): SitePage {
   };
 }
 
+export function fileOf({ name, type }: SitePage): string {
+  return type === "note" ? "" : pageFile({ name, type });
+}
+
 /** The pages, with what people have made of their files. */
 export function withHandEdits(store: Store, pages: SitePage[]): SitePage[] {
-  const fileOf = ({ name, type }: SitePage): string => (type === "note" ? "" : pageFile({ name, type }));
   const edits = handEdits(
     store,
     pages.map((page) => ({ file: fileOf(page), markdown: page.markdown })),

@@ -1,11 +1,13 @@
+import fs from "node:fs";
 import path from "node:path";
+import { NOTES_FOLDER, SETTINGS_FILE } from "../../wiki/layout.js";
 import { addToGroup, groupBy } from "../../wiki/ordering.js";
 import { INDEX_PAGE, MEMORY_PAGE } from "../../wiki/page.js";
 import { PageLookup } from "../../wiki/page-lookup.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
 import { readSourceUrls, type SourceUrls } from "../../wiki/source-url.js";
 import type { Store } from "../../wiki/store.js";
-import { notePages, type SitePage, sitePage, withHandEdits } from "./site-page.js";
+import { fileOf, notePages, type SitePage, sitePage, withHandEdits } from "./site-page.js";
 
 export interface SiteContents {
   title: string;
@@ -16,13 +18,42 @@ export interface SiteContents {
   snapshot?: Snapshot;
 }
 
-/** A version never changes, so its pages are unpacked once. Edits and notes are read afresh. */
+/** A version never changes, so its pages are unpacked once. */
 const unpacked = new WeakMap<Snapshot, SitePage[]>();
+
+const lastLoaded = new WeakMap<Snapshot, { stamps: string; site: Site }>();
+
+/** As `loadSite`, but the same object until one of its files changes: a server cannot read them all for each request. */
+export function currentSite(contents: { store: Store; snapshot: Snapshot }): Site {
+  const { store, snapshot } = contents;
+  // Taken before the files are read, so that an edit in between is found by the next request.
+  const stamps = stampsOf(store.wikiFolder, publishedPages(snapshot));
+  const last = lastLoaded.get(snapshot);
+  if (last?.stamps === stamps) return last.site;
+  const site = loadSite(contents);
+  lastLoaded.set(snapshot, { stamps, site });
+  return site;
+}
+
+function stampsOf(wikiFolder: string, pages: SitePage[]): string {
+  const notesFolder = path.join(wikiFolder, NOTES_FOLDER);
+  const notes = fs.existsSync(notesFolder) ? fs.readdirSync(notesFolder) : [];
+  const stampOf = (file: string): string => {
+    const stats = fs.statSync(`${wikiFolder}/${file}`, { throwIfNoEntry: false });
+    return `${file} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+  };
+  return [SETTINGS_FILE, ...pages.map(fileOf), ...notes.map((name) => `${NOTES_FOLDER}/${name}`)].map(stampOf).join();
+}
+
+function publishedPages(snapshot: Snapshot): SitePage[] {
+  const pages = unpacked.get(snapshot) ?? snapshot.pages().map(sitePage);
+  unpacked.set(snapshot, pages);
+  return pages;
+}
 
 /** One version's pages with today's notes. With `asPublished`, files that people have edited are ignored. */
 export function loadSite({ store, snapshot }: { store: Store; snapshot: Snapshot }, asPublished = false): Site {
-  const published = unpacked.get(snapshot) ?? snapshot.pages().map(sitePage);
-  unpacked.set(snapshot, published);
+  const published = publishedPages(snapshot);
   const index = snapshot.page(INDEX_PAGE);
   const taken = new Set(published.map(({ name }) => name));
   // A person may call a note's file anything, and no page's name holds an underscore.

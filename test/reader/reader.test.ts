@@ -7,11 +7,13 @@ import { build } from "../../app/index.js";
 import { mcpServerFactory } from "../../app/mcp/server.js";
 import { note } from "../../app/notes.js";
 import { liveSourceAddress } from "../../app/reader/addresses.js";
+import { currentSite } from "../../app/reader/site.js";
 import { ServedWiki } from "../../app/served-wiki.js";
 import { readLiveProgress } from "../../pipeline/live-progress.js";
 import { describeResult } from "../../search/describe-result.js";
 import { HANDBOOK } from "../support/corpora.js";
 import { folderWith, freshPath, writeFiles } from "../support/files.js";
+import { built } from "../support/wikis.js";
 import { activeParts, elementsOf, ODD_SOURCE, REPOSITORY, readerWiki } from "./fixture.js";
 
 const opened: ServedWiki[] = [];
@@ -132,4 +134,21 @@ test("before the first build, notes are served, and then the build is followed",
   expect((await get("/runs")).text).toContain("No build is running");
   fs.writeFileSync(path.join(wiki, "dreamwiki.json"), "{");
   expect((await get("/api/search?q=payout")).status).toBe(200);
+});
+
+test("pages are read once, and again after an edit, a note or a new setting", async () => {
+  const { folder, wiki } = await built(HANDBOOK);
+  const { get } = inProcess(folder);
+  expect(currentSite(wiki.contents())).toBe(currentSite(wiki.contents()));
+  const unchanged = { "if-none-match": (await get("/data/search.json")).headers.etag };
+  expect((await get("/data/search.json", unchanged)).status).toBe(304);
+
+  fs.appendFileSync(path.join(folder, "topics/payout.md"), "\nAsk the narwhal.\n");
+  expect((await get("/data/search.json", unchanged)).text).toContain("Ask the narwhal.");
+  const { id } = await note({ wiki: folder, text: "Never rerun the zeppelin export." });
+  expect((await get(`/wiki/${id}`)).text).toContain("zeppelin");
+  fs.appendFileSync(path.join(folder, `notes/${id}.md`), "\nNor the blimp.\n");
+  expect((await get(`/wiki/${id}`)).text).toContain("blimp");
+  writeFiles(folder, { "dreamwiki.json": JSON.stringify({ sourceUrls: { "": `${REPOSITORY}/{path}` } }) });
+  expect((await get("/wiki/payout")).text).toContain(REPOSITORY);
 });
