@@ -97,7 +97,7 @@ function notFound(snapshot: Snapshot, path: string, lookup: PageLookup): Dreamwi
   }
   const fileName = `/${path.split("/").at(-1)}`;
   const sources: string[] = [];
-  for (const { id } of snapshot.sources()) {
+  for (const id of snapshot.sourcesContaining(fileName.slice(1))) {
     const isNear = `/${id}`.endsWith(fileName) || `/${id}`.replace(/\.\w+$/, "").endsWith(fileName);
     if (isNear && sources.push(id) === 3) break;
   }

@@ -26,6 +26,10 @@ export class Snapshot {
     for (const [id, hash] of this.#store.sources.hashes.entries(this.version)) yield { id, hash };
   }
 
+  sourcesContaining(text: string): Iterable<string> {
+    return this.#store.sources.hashes.idsContaining(text, this.version);
+  }
+
   hasSourcesUnder(fileOrFolder: string): boolean {
     for (const separator of ["/", "#"]) {
       for (const _ of this.#store.sources.hashes.entries(this.version, fileOrFolder + separator)) return true;

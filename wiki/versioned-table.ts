@@ -52,6 +52,16 @@ export class VersionedTable<Value> {
     }
   }
 
+  /** The ids that contain `text`, in order. Far quicker than `entries`, since other rows are not decoded. */
+  *idsContaining(text: string, version: number): Generator<string> {
+    for (const key of this.#rows.getKeys()) {
+      // A long key holds only the start of its id.
+      const row = key.length > MAX_KEY_CHARACTERS || key.includes(text) ? this.#rows.get(key) : undefined;
+      const [history = [], id = key] = row ?? [];
+      if (valueAt(history, version) !== undefined && id.includes(text)) yield id;
+    }
+  }
+
   /** The rows in which `version` differs from `since`. */
   *changes(version: number, since: number = version - 1): Generator<RowChange<Value>> {
     if (this.#lastWrite() <= Math.min(version, since)) return;

@@ -76,6 +76,7 @@ describe("the views", () => {
     ["/wiki/setlement-window", 404, 'Did you mean</h2><ul class="plain"><li><a href="/wiki/settlement-window"'],
     ["/wiki/%3Cscript%3E", 404, "&lt;script&gt;"],
     ["/source/payout.txt", 404, "No page or source"],
+    ["/source/old/payout.md", 404, "did you mean billing/payout.md"],
     ["/source/..%2Fprivate.txt", 404, "outside the corpus"],
     ["/elsewhere", 404, "Nothing is at this address"],
     ["/source/long.txt?lines=9000", 400, "no line 9000"],
