@@ -5,6 +5,8 @@ export interface BrowserData {
 }
 
 export interface SearchEntry {
+  /** Shown in place of the title, and not searched: a file's name would lift its page above the topic. */
+  label: string;
   href: string;
   title: string;
   aliases: string;

@@ -48,7 +48,7 @@ function graphOf(site: Site, addresses: Addresses, pages: SitePage[]): Graph {
   }
   const nodes = pages.map((page) => ({
     name: page.name,
-    title: page.title,
+    title: site.labelOf(page),
     href: addresses.page(page.name),
     description: shortened(page.description, MAX_DESCRIPTION),
     region: regions.positions.get(page) ?? 0,

@@ -17,6 +17,7 @@ export function searchEntries(site: Site, addresses: Addresses): SearchEntry[] {
   return pages.map((page) => ({
     href: addresses.page(page.name),
     title: page.title,
+    label: site.labelOf(page),
     aliases: page.aliases.join(" "),
     kind: kindOf(page),
     description: page.description,

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { NOTES_FOLDER, SETTINGS_FILE } from "../../wiki/layout.js";
+import { shortened } from "../../wiki/markdown-text.js";
 import { addToGroup, groupBy } from "../../wiki/ordering.js";
 import { INDEX_PAGE, MEMORY_PAGE } from "../../wiki/page.js";
 import { PageLookup } from "../../wiki/page-lookup.js";
@@ -74,6 +75,10 @@ export function siteOfNotes(wikiFolder: string): Site {
   return new Site({ title: path.basename(wikiFolder), language: "en", pages: notePages(wikiFolder), sourceUrls: {} });
 }
 
+const MAX_QUALIFIER = 30;
+const TREE_ORDER: SitePage["type"][] = ["area", "topic", "source"];
+const alphabetical = new Intl.Collator("en", { numeric: true });
+
 /** The pages of a wiki, and how they hang together. */
 export class Site {
   readonly title: string;
@@ -85,6 +90,7 @@ export class Site {
   readonly #byName: Map<string, SitePage>;
   readonly #children: Map<SitePage | undefined, SitePage[]>;
   readonly #backlinks = new Map<SitePage, SitePage[]>();
+  readonly #labels: Map<SitePage, string>;
   #lookup: PageLookup | undefined;
 
   constructor({ title, language, pages, sourceUrls, snapshot }: SiteContents) {
@@ -95,7 +101,10 @@ export class Site {
     this.sourceUrls = sourceUrls;
     this.snapshot = snapshot;
     this.#byName = new Map(this.pages.map((page) => [page.name, page]));
-    const inTree = pages.filter(({ type }) => type !== "index" && type !== "note");
+    this.#labels = qualifiedTitles(this.pages);
+    const inTree = this.alphabetically(pages.filter(({ type }) => TREE_ORDER.includes(type))).sort(
+      (a, b) => TREE_ORDER.indexOf(a.type) - TREE_ORDER.indexOf(b.type),
+    );
     this.#children = groupBy(inTree, (page) => this.parentOf(page));
     for (const page of this.pages.filter(({ type }) => type !== "index")) {
       for (const target of this.linksFrom(page)) addToGroup(this.#backlinks, target, page);
@@ -105,6 +114,16 @@ export class Site {
   /** By name or, failing that, by title or alias. */
   page(written: string): SitePage | undefined {
     return this.#byName.get(written) ?? this.#byName.get(this.#pageLookup().byAnyName(written) ?? "");
+  }
+
+  /** What a list calls the page: its title, with its file if it is one of several documents of that title. */
+  labelOf(page: SitePage): string {
+    return this.#labels.get(page) ?? page.title;
+  }
+
+  /** By label, since a page's name may be nothing like it. */
+  alphabetically(pages: SitePage[]): SitePage[] {
+    return pages.toSorted((a, b) => alphabetical.compare(this.labelOf(a), this.labelOf(b)));
   }
 
   pagesNear(written: string): SitePage[] {
@@ -122,10 +141,9 @@ export class Site {
     return this.#backlinks.get(page) ?? [];
   }
 
-  /** Areas first. Without an area, the top of the tree. */
+  /** Areas, then topics, then source pages. Without an area, the top of the tree. */
   childrenOf(area?: SitePage): SitePage[] {
-    const children = this.#children.get(area) ?? [];
-    return children.toSorted((a, b) => Number(b.type === "area") - Number(a.type === "area"));
+    return this.#children.get(area) ?? [];
   }
 
   parentOf({ parent }: SitePage): SitePage | undefined {
@@ -154,4 +172,16 @@ export class Site {
     );
     return this.#lookup;
   }
+}
+
+function qualifiedTitles(pages: SitePage[]): Map<SitePage, string> {
+  const labels = new Map<SitePage, string>();
+  for (const namesakes of groupBy(pages, ({ title }) => title.toLowerCase()).values()) {
+    if (namesakes.length === 1) continue;
+    const documents = namesakes.filter(({ type }) => type === "source");
+    const brief = ({ source = "" }: SitePage): string => shortened(path.posix.basename(source), MAX_QUALIFIER);
+    const isEnough = new Set(documents.map(brief)).size === documents.length;
+    for (const page of documents) labels.set(page, `${page.title} (${isEnough ? brief(page) : page.source})`);
+  }
+  return labels;
 }

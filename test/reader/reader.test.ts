@@ -153,3 +153,24 @@ test("pages are read once, and again after an edit, a note or a new setting", as
   writeFiles(folder, { "dreamwiki.json": JSON.stringify({ sourceUrls: { "": `${REPOSITORY}/{path}` } }) });
   expect((await get("/wiki/payout")).text).toContain(REPOSITORY);
 });
+
+test("lists go by title, and tell documents of one title apart by their files", async () => {
+  const lease = (title: string, tenant: string) =>
+    `# ${title}\n\nThis lease lets the north berth to ${tenant} for a year.\n`;
+  const { folder } = await built(
+    {
+      "a.md": lease("Mooring", "Tern"),
+      "b.md": lease("Lease", "Gull"),
+      "c.md": lease("LEASE", "Skua"),
+      "2023/deed.md": lease("Deed", "Auk"),
+      "2024/deed.md": lease("Deed", "Shag"),
+    },
+    { sourcePages: true },
+  );
+  const { get } = inProcess(folder);
+  const labels = ["Deed (2023/deed.md)", "Deed (2024/deed.md)", "Lease (b.md)", "LEASE (c.md)"];
+  const listed = (await get("/pages")).text.split("<h2>Source pages</h2>")[1].replaceAll("<wbr/>", "");
+  const links = Array.from(listed.matchAll(/<a href="\/wiki\/[^>]+>([^<]+)/g), ([, label]) => label);
+  expect(links).toEqual([...labels, expect.stringMatching(/^Mooring/)]);
+  for (const route of ["/data/search.json", "/data/graph.json"]) expect((await get(route)).text).toContain(labels[2]);
+});

@@ -71,7 +71,7 @@ async function showPages(query: string, signal: AbortSignal): Promise<void> {
   input.ariaExpanded = "false";
   for (const { entry, terms } of find(query)) {
     const isAboutIt = terms.some((term) => `${entry.title} ${entry.description}`.toLowerCase().includes(term));
-    addHit({ ...entry, text: isAboutIt ? entry.description : entry.text }, entry.kind, terms);
+    addHit({ ...entry, title: entry.label, text: isAboutIt ? entry.description : entry.text }, entry.kind, terms);
   }
 }
 

@@ -44,7 +44,7 @@ function Branch({ page, ...props }: Props & { trail: SitePage[]; page: SitePage 
   const isOpen = trail.includes(page);
   const link = (
     <a href={pageHref(frame, page.name)} aria-current={page === current ? "page" : undefined}>
-      {page.title}
+      {frame.site.labelOf(page)}
     </a>
   );
   if (children.length === 0 || (!isOpen && frame.site.pages.length > MAX_PAGES_IN_WHOLE_TREE))

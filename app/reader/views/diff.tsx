@@ -34,7 +34,7 @@ export function diffView(frame: Frame, { from, to, sources, pages }: VersionDiff
         return (
           <section class="change">
             <h3>
-              {page?.name === name ? <a href={pageHref(frame, name)}>{page.title}</a> : name}{" "}
+              {page?.name === name ? <a href={pageHref(frame, name)}>{frame.site.labelOf(page)}</a> : name}{" "}
               <span class={`badge ${change}`}>{change}</span>
             </h3>
             {claims.filter((claim) => claim.change !== "moved").map(claimChange)}

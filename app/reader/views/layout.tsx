@@ -116,9 +116,9 @@ function Icon({ path }: { path: string }) {
 export function PageList({ frame, pages }: { frame: Frame; pages: SitePage[] }) {
   return (
     <ul class="plain">
-      {pages.map(({ name, title }) => (
+      {pages.map((page) => (
         <li>
-          <a href={pageHref(frame, name)}>{title}</a>
+          <a href={pageHref(frame, page.name)}>{frame.site.labelOf(page)}</a>
         </li>
       ))}
     </ul>

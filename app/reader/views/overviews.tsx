@@ -79,7 +79,10 @@ export function problemView(frame: Frame, title: string, message: string, near: 
 
 function Catalogue({ frame }: { frame: Frame }) {
   const groups = Object.entries(GROUPS)
-    .map(([type, heading]) => ({ heading, pages: frame.site.pages.filter((page) => page.type === type) }))
+    .map(([type, heading]) => {
+      const pages = frame.site.pages.filter((page) => page.type === type);
+      return { heading, pages: type === "note" || type === "index" ? pages : frame.site.alphabetically(pages) };
+    })
     .filter(({ pages }) => pages.length > 0);
   return (
     <>
@@ -89,7 +92,7 @@ function Catalogue({ frame }: { frame: Frame }) {
           <ul class="plain catalogue">
             {pages.map((page) => (
               <li>
-                <a href={pageHref(frame, page.name)}>{page.title}</a>{" "}
+                <a href={pageHref(frame, page.name)}>{frame.site.labelOf(page)}</a>{" "}
                 {page.noteStatus ? (
                   <span class={`badge ${page.noteStatus}`}>{kindOf(page)}</span>
                 ) : (
