@@ -77,7 +77,12 @@ export class DocumentTable {
 
   /** The page, slide or sheet that a line is on, in a format that has them. */
   placeAt(hash: string, line: number): string | undefined {
-    return this.#places.get(hash)?.findLast((place) => place.line <= line)?.label;
+    return this.places(hash).findLast((place) => place.line <= line)?.label;
+  }
+
+  /** Where each page, slide or sheet starts. */
+  places(hash: string): { line: number; label: string }[] {
+    return this.#places.get(hash) ?? [];
   }
 
   profile(hash: string): Profile {

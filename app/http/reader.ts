@@ -166,7 +166,7 @@ function showSource(frame: Frame, context: Context): Response {
 function passagesFor(wiki: OpenWiki, query: string): PassageEntry[] {
   return wiki.search(query, { mode: "search", limit: PASSAGES_SHOWN }).passages.map((hit) => ({
     href: liveSourceAddress(hit),
-    title: `${hit.source}:${hit.startLine}-${hit.endLine}`,
+    title: `${hit.source}:${hit.startLine}-${hit.endLine}${hit.place === undefined ? "" : ` (${hit.place})`}`,
     text: hit.text,
   }));
 }

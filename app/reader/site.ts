@@ -161,6 +161,13 @@ export class Site {
     return this.pages.filter((page) => page.source === source || page.citations.some((it) => it.source === source));
   }
 
+  /** The label of each page, slide or sheet of a source, by its first line. */
+  placesIn(source: string): Map<number, string> {
+    const hash = this.snapshot?.sourceHash(source);
+    const places = hash === undefined ? undefined : this.snapshot?.documents.places(hash);
+    return new Map(places?.map(({ line, label }) => [line, label]));
+  }
+
   hasSource(id: string): boolean {
     return id !== "" && this.snapshot?.sourceHash(id) !== undefined;
   }

@@ -174,3 +174,15 @@ test("lists go by title, and tell documents of one title apart by their files", 
   expect(links).toEqual([...labels, expect.stringMatching(/^Mooring/)]);
   for (const route of ["/data/search.json", "/data/graph.json"]) expect((await get(route)).text).toContain(labels[2]);
 });
+
+test("a source and its hits name the page, slide, sheet or cell", async () => {
+  const cells = ["Berths are let by the year.", "The narwhal pays no dues."].map((source) => ({
+    cell_type: "markdown",
+    source,
+  }));
+  const { get } = inProcess((await built({ "dues.ipynb": JSON.stringify({ nbformat: 4, cells }) })).folder);
+  expect((await get("/source/dues.ipynb")).text).toContain('<small class="place">cell 2</small><span>The narwhal');
+  expect(JSON.parse((await get("/data/passages.json?q=narwhal")).text)[0].title).toMatch(
+    /^dues.ipynb:\S+ \(cell \d\)$/,
+  );
+});

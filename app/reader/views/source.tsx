@@ -16,6 +16,7 @@ export function sourceView(frame: Frame, source: ShownSource): string {
   const { id, lines, shown, marked } = source;
   const url = sourceUrl(frame.site.sourceUrls, { source: id, ...marked });
   const citing = frame.site.pagesCiting(id);
+  const places = frame.site.placesIn(id);
   const lastShown = shown.at(-1)?.endLine ?? 0;
   const main = (
     <article>
@@ -36,6 +37,7 @@ export function sourceView(frame: Frame, source: ShownSource): string {
               const isMarked = marked && line >= marked.startLine && line <= marked.endLine;
               return (
                 <div id={`L${line}`} data-line={line} class={isMarked ? "marked" : undefined}>
+                  {places.has(line) && <small class="place">{places.get(line)}</small>}
                   <span>{text}</span>
                 </div>
               );
