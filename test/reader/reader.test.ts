@@ -67,6 +67,7 @@ describe("the views", () => {
     ["/wiki/ledger-service", 200, "&lt;script&gt;window.hacked"],
     ["/pages", 200, "Source pages"],
     ["/pages", 200, "unverified note"],
+    ["/source/billing/payout.md", 200, "<h1>billing/<wbr/>payout.md</h1>"],
     ["/source/long.txt", 200, 'href="?from=3001"'],
     ["/source/long.txt?lines=3000-3001", 200, 'data-line="3001" class="marked"'],
     ["/runs", 200, "photo.png"],
@@ -169,7 +170,7 @@ test("lists go by title, and tell documents of one title apart by their files", 
   );
   const { get } = inProcess(folder);
   const labels = ["Deed (2023/deed.md)", "Deed (2024/deed.md)", "Lease (b.md)", "LEASE (c.md)"];
-  const listed = (await get("/pages")).text.split("<h2>Source pages</h2>")[1].replaceAll("<wbr/>", "");
+  const listed = (await get("/pages")).text.split("<h2>Source pages</h2>")[1];
   const links = Array.from(listed.matchAll(/<a href="\/wiki\/[^>]+>([^<]+)/g), ([, label]) => label);
   expect(links).toEqual([...labels, expect.stringMatching(/^Mooring/)]);
   for (const route of ["/data/search.json", "/data/graph.json"]) expect((await get(route)).text).toContain(labels[2]);

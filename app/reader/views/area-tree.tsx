@@ -1,5 +1,6 @@
 import { type Frame, pageHref } from "../addresses.js";
 import type { SitePage } from "../site-page.js";
+import { breakable } from "./breakable.js";
 
 /** Every document carries the tree. Above this size it holds only the branches that lead to the current page. */
 const MAX_PAGES_IN_WHOLE_TREE = 300;
@@ -44,7 +45,7 @@ function Branch({ page, ...props }: Props & { trail: SitePage[]; page: SitePage 
   const isOpen = trail.includes(page);
   const link = (
     <a href={pageHref(frame, page.name)} aria-current={page === current ? "page" : undefined}>
-      {frame.site.labelOf(page)}
+      {breakable(frame.site.labelOf(page))}
     </a>
   );
   if (children.length === 0 || (!isOpen && frame.site.pages.length > MAX_PAGES_IN_WHOLE_TREE))

@@ -4,6 +4,7 @@ import { type Frame, pageHref } from "../addresses.js";
 import { CONTENT_POLICY } from "../assets.js";
 import type { SitePage } from "../site-page.js";
 import { AreaTree } from "./area-tree.js";
+import { breakable } from "./breakable.js";
 
 interface Parts {
   title: string;
@@ -118,7 +119,7 @@ export function PageList({ frame, pages }: { frame: Frame; pages: SitePage[] }) 
     <ul class="plain">
       {pages.map((page) => (
         <li>
-          <a href={pageHref(frame, page.name)}>{frame.site.labelOf(page)}</a>
+          <a href={pageHref(frame, page.name)}>{breakable(frame.site.labelOf(page))}</a>
         </li>
       ))}
     </ul>

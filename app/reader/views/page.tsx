@@ -8,6 +8,7 @@ import { neighbourhood } from "../graph.js";
 import { type Footnote, splitPage } from "../page-text.js";
 import { type Heading, markdownToText, renderMarkdown, type Targets } from "../render-markdown.js";
 import { kindOf, PERSON, type SitePage } from "../site-page.js";
+import { breakable } from "./breakable.js";
 import { PageList, renderDocument } from "./layout.js";
 
 const BACKLINKS_SHOWN = 15;
@@ -61,7 +62,7 @@ function Header({ frame, page }: Props) {
           <a href={pageHref(frame, name)}>{title}</a>
         ))}
       </p>
-      <h1>{page.title}</h1>
+      <h1>{breakable(page.title)}</h1>
       <p class="facts">
         <span class={`badge ${page.noteStatus ?? ""}`}>{kindOf(page)}</span>
         <span class="author">{authorship(page)}</span>

@@ -2,6 +2,7 @@ import { counted } from "../../../wiki/phrasebook.js";
 import { sourceUrl } from "../../../wiki/source-url.js";
 import type { Frame } from "../addresses.js";
 import { type LineRange, WINDOW_LINES } from "../source-lines.js";
+import { breakable } from "./breakable.js";
 import { PageList, renderDocument } from "./layout.js";
 import { OutsideLink } from "./page.js";
 
@@ -21,7 +22,7 @@ export function sourceView(frame: Frame, source: ShownSource): string {
   const main = (
     <article>
       <header>
-        <h1>{id}</h1>
+        <h1>{breakable(id)}</h1>
         <p class="facts">
           <span class="badge">source</span>
           <span>{counted(lines.length, "line")}, as captured by the build</span>
