@@ -58,14 +58,23 @@ function findHeader(sample: Row[]): number {
   const first = sample.findIndex(spans);
   // A row of group names above the real header has gaps where its cells were merged.
   const below = filled(sample[first + 1] ?? []);
+  const gaps = width - (widths[first] ?? width);
+  // One gap may be a column without a name, unless the next row's words stand over a column of figures.
   const isGrouping =
-    (widths[first] ?? width) + 1 < width && below.length >= width && !below.some((cell) => FIGURE.test(cell));
+    (gaps > 1 || (gaps === 1 && Boolean(sample[first]?.[0]) && hasColumnOfFigures(sample.slice(first + 2)))) &&
+    below.length >= width &&
+    !below.some((cell) => FIGURE.test(cell));
   const index = isGrouping ? first + 1 : first;
   const names = filled(sample[index] ?? []);
   const figures = names.filter((cell) => FIGURE.test(cell));
   const arePeriods = figures.length > 1 && figures.every((cell) => YEAR_OR_DATE.test(cell));
   const holdsData = names.some((cell) => ADDRESS.test(cell)) || (figures.length > 0 && !arePeriods);
   return holdsData || new Set(names).size * 2 <= names.length ? -1 : index;
+}
+
+function hasColumnOfFigures(rows: Row[]): boolean {
+  const body = rows.filter((row) => filled(row).length > 1);
+  return body[0]?.some((_, column) => body.every((row) => FIGURE.test(row[column] ?? ""))) ?? false;
 }
 
 function filled(row: Row): string[] {

@@ -65,3 +65,14 @@ it("reads an export that only calls itself a workbook", async () => {
   expect(linesOf(await read("a.xls", save(ROWS, "\t")))).toEqual(EXPECTED);
   expect(linesOf(await read("a.xls", "<table><tr><td>Tern<td>7</table>"))).toEqual(["Tern | 7"]);
 });
+
+it.each([
+  [
+    "group names above the header",
+    "Details,,Money\nBoat,Berth,Dues\nTern,North,12\n",
+    "Boat: Tern | Berth: North | Dues: 12",
+  ],
+  ["a column without a name", "Boat,,Owner\nGull,old,Ann\nTern,new,Bo\n", "Boat: Tern | new | Owner: Bo"],
+])("one gap in the first row can be %s", async (_, table, lastRow) => {
+  expect(linesOf(await read("boats.csv", table)).at(-1)).toBe(lastRow);
+});
