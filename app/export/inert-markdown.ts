@@ -13,6 +13,8 @@ const parser = unified().use(remarkParse).freeze();
 export function inertMarkdown(markdown: string, ownUrls: ReadonlySet<string> = new Set()): string {
   // Escaping one construct can lay bare another inside it. Each round disarms at least one mark for good.
   for (let text = markdown.replace(/^\ufeff+/, ""); ; ) {
+    // Most footnotes have nothing that could open a tag or a link, and parsing is slow.
+    if (!/[<[]/.test(text)) return text;
     const marks = new Set<number>();
     visit(parser.parse(text), (node) => {
       for (const offset of marksToEscape(node, text, ownUrls)) marks.add(offset);

@@ -19,7 +19,7 @@ export function* llmsTxtFiles(site: Site): Generator<ExportedFile> {
   const mostLinkedFirst = bestFirst(site.pages, (page) => site.backlinksOf(page).length);
   const sections = SECTIONS.flatMap(([heading, types]) => {
     const pages = mostLinkedFirst.filter(({ type }) => types.includes(type));
-    const items = pages.map((page) => listing({ ...page, title: site.labelOf(page) }, `wiki/${urlOf(page)}`));
+    const items = pages.map((page) => listing(site, page, `wiki/${urlOf(page)}`));
     return items.length === 0 ? [] : [`## ${heading}`, items.join("\n")];
   });
   const summary = escapeLineStart(escapeText(site.page(INDEX_PAGE)?.description ?? site.title));

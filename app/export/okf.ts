@@ -29,7 +29,7 @@ export function* okfFiles(site: Site, versions: VersionRecord[]): Generator<Expo
   for (const [folder, pages] of groupBy(site.pages, (page) => path.posix.dirname(conceptPath(page)))) {
     if (folder === ".") continue;
     const heading = folder.replace(/^./, (letter) => letter.toUpperCase());
-    const items = pages.map((page) => listing(page, urlOf(page)));
+    const items = pages.map((page) => listing(site, page, urlOf(page)));
     yield { path: `${folder}/index.md`, content: `# ${heading}\n\n${items.join("\n")}\n` };
   }
   yield { path: "log.md", content: history(versions) };

@@ -29,9 +29,9 @@ export function portableMarkdown(site: Site, page: SitePage, urlOf: (page: SiteP
 }
 
 /** A list item for a page: its title, linked, and what it is about. */
-export function listing(page: SitePage, url: string): string {
+export function listing(site: Site, page: SitePage, url: string): string {
   const status = page.noteStatus === undefined ? "" : `(${page.noteStatus}) `;
-  return `- ${markdownLink(page.title, url)}${page.description && `: ${status}${escapeText(page.description)}`}`;
+  return `- ${markdownLink(site.labelOf(page), url)}${page.description && `: ${status}${escapeText(page.description)}`}`;
 }
 
 export function markdownLink(label: string, url: string): string {
