@@ -31,6 +31,8 @@ export interface AreaOptions {
 /** The identity of the area for the sources that no other area claims. */
 export const REMAINDER = "remainder";
 
+/** Where a documentation generator keeps copies of its input. */
+const GENERATOR_FOLDER = /\/_(?:sources|modules|static)$/;
 const MAX_TOP_AREAS = 40;
 const MAX_INNER_AREAS = 14;
 const MAX_DEPTH = 4;
@@ -76,7 +78,7 @@ function chooseFolders(top: Folder, maxAreas: number): Map<string, Area> {
   const minSources = top.count > 100 ? Math.max(3, Math.sqrt(top.count) / 10) : 2;
   const within = (folder: Folder, limit: number): Folder[] =>
     bestFirst(meaningfulFolders(folder), ({ weight }) => weight)
-      .filter(({ count }) => count >= minSources)
+      .filter(({ count, path }) => count >= minSources && !GENERATOR_FOLDER.test(path))
       .slice(0, limit);
 
   const areas = new Map<string, Area>();

@@ -89,7 +89,7 @@ export const GENERIC_FOLDER =
 
 /** Paths whose files exercise, bundle or accompany the corpus rather than explain it. */
 export const SIDE_PATH =
-  /(?:^|\/)(?:tests?|testsuite|testing|testdata|selftests|__tests__|spec|fixtures?|vendor|third[_-]?party|generated|class-use|translations|_sources|_static|licenses?|changelogs?|releases|relnotes)\/|(?:^|[/._-])(?:tests?|spec)\.(?!md|rst|html)\w+$|(?:^|\/)(?:licen[cs]e|copying|copyright|change-?log|news|authors)[^/]*$/i;
+  /(?:^|\/)(?:tests?|testsuite|testing|testdata|selftests|__tests__|spec|fixtures?|vendor|third[_-]?party|generated|class-use|translations|_sources|_modules|_static|licenses?|changelogs?|releases|relnotes)\/|(?:^|[/._-])(?:tests?|spec)\.(?!md|rst|html)\w+$|(?:^|\/)(?:licen[cs]e|copying|copyright|change-?log|news|authors)[^/]*$/i;
 
 /** A title of this shape announces a task or a mixed bag, and prose never uses it as a name. */
 export const NOT_A_NOUN =

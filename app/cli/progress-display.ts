@@ -49,7 +49,7 @@ export class ProgressDisplay {
     this.stop();
     this.#stage = stage;
     this.#stageStart = now;
-    this.#lastLine = now;
+    this.#lastLine = Number.NEGATIVE_INFINITY;
     if (total === 0) {
       warn(STAGE_NAMES[stage]);
     } else if (process.stderr.isTTY) {
