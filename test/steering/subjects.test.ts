@@ -17,6 +17,21 @@ test.each([
   ],
   ["Focus on error handling, retries and timeouts. Ignore the changelog.", ["error handling", "retries", "timeouts"]],
   ["- audit rights\n- cap on liability", ["audit rights", "cap on liability"]],
+  ["Find any cap on liability and all reports on safety.", ["cap on liability", "safety"]],
+  ["Can either party terminate for convenience?", ["terminate for convenience"]],
+  ["Which leases can be ended early? Does the lease have a break option?", ["ended early", "break option"]],
+  ["Identify leases containing a right of way.", ["right of way"]],
+  ["Pull out clauses about insurance for each of the leases", ["insurance"]],
+  ["You are a surveyor. We are buying a mill. We need to know about damp.", ["damp"]],
+  ["I'm interested in information security and information on backups.", ["information security", "backups"]],
+  ["Ignore the annexes; focus on rent. Don’t miss any deposits.", ["rent", "deposits"]],
+  ["Focus on the never type, build tools and help pages", ["never type", "build tools", "help pages"]],
+  ["Focus on:\r\n1. TCP/IP\r\n2) 401(k) plans\r\n- 2FA and/or SSO\r\n", ["TCP/IP", "401(k) plans", "2FA", "SSO"]],
+  [
+    "Cover error handling, retries, timeouts and the payment\r\nservice.",
+    ["error handling", "retries", "timeouts", "payment service"],
+  ],
+  ["Retries: how often a call is repeated.\nFocus on: how caching works", ["Retries", "caching works"]],
   ["请列出关于组件和路由的内容", ["组件", "路由"]],
 ])("the subjects of %j", (instructions, expected) => {
   expect(labels(instructions)).toEqual(expected);
