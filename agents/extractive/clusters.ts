@@ -22,14 +22,21 @@ const ROUNDS = 8;
 const DOCUMENT_TERMS = 40;
 const CENTRE_TERMS = 120;
 const MIN_MEMBERS = 3;
+/** Earlier groups are given up when there are this many times more of them, or fewer, than are called for. */
+const MAX_DRIFT = 1.5;
 
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
-/** Groups documents by their vocabulary (spherical k-means), the same way every time. Some may fit no group. */
+/**
+ * Groups documents by their vocabulary, the same way every time. Some may fit no group. Spherical k-means finds the
+ * keywords, and the keywords alone decide the members. One new document can turn k-means around, so the `earlier`
+ * keywords stay while they fit: the groups then keep their names, and nearly all of their members.
+ */
 export function clusterByVocabulary<Item extends { hash: string }>(
   items: Item[],
   count: number,
   textOf: (item: Item) => string,
+  earlier: string[][] = [],
 ): Cluster<Item>[] {
   const sample = items.toSorted((a, b) => compareText(a.hash, b.hash)).slice(0, MAX_SAMPLE);
   const sampleWords = sample.map((item) => wordsByTerm(textOf(item)));
@@ -46,18 +53,34 @@ export function clusterByVocabulary<Item extends { hash: string }>(
     return normalised(bestFirst(weights, ([, weight]) => weight).slice(0, DOCUMENT_TERMS));
   };
   const vectors = sampleWords.map(vectorOf);
+  const sampled = new Map(sample.map((item, position) => [item, vectors[position]]));
+  const gather = (labels: string[][]): Cluster<Item>[] => {
+    if (labels.length === 0) return [];
+    const seeds = labels.map((keywords): Vector => new Map(termsOfKeywords(keywords).map((term) => [term, 1])));
+    const centres = groupByNearest(vectors, seeds, (vector) => vector).map(centreOf);
+    const groups = groupByNearest(items, centres, (item) => sampled.get(item) ?? vectorOf(wordsByTerm(textOf(item))));
+    const kept = labels
+      .map((keywords, index) => ({ keywords, members: groups[index] ?? [] }))
+      .filter(({ members }) => members.length >= MIN_MEMBERS);
+    // The next run starts from those that were kept, and must come to the same groups.
+    return kept.length === labels.length ? kept : gather(kept.map(({ keywords }) => keywords));
+  };
+  const inOrder = (labels: string[][]): string[][] => labels.toSorted((a, b) => compareText(String(a), String(b)));
+
+  const isInUse = (term: string): boolean => (spellings.get(term)?.length ?? 0) >= MIN_MEMBERS;
+  const standing = gather(inOrder(earlier.filter((keywords) => termsOfKeywords(keywords).every(isInUse))));
+  if (standing.length >= count / MAX_DRIFT && standing.length <= count * MAX_DRIFT) return standing;
+
   let centres = seedCentres(vectors, count);
   for (let round = 0; round < ROUNDS; round++) {
     centres = groupByNearest(vectors, centres, (vector) => vector).map(centreOf);
   }
+  const spelt = (term: string): string => commonest(spellings.get(term) ?? []) ?? term;
+  return gather(inOrder(centres.map((centre) => keywordsOf(centre, centres).map(spelt))));
+}
 
-  const groups = groupByNearest(items, centres, (item) => vectorOf(wordsByTerm(textOf(item))));
-  return centres
-    .map((centre, index) => ({
-      keywords: keywordsOf(centre, centres).map((term) => commonest(spellings.get(term) ?? []) ?? term),
-      members: groups[index] ?? [],
-    }))
-    .filter(({ members }) => members.length >= MIN_MEMBERS);
+function termsOfKeywords(keywords: string[]): string[] {
+  return keywords.map((keyword) => (/\p{Lo}/u.test(keyword) ? keyword : (termsOf(keyword)[0] ?? "")));
 }
 
 function wordsByTerm(text: string): Map<string, Word> {

@@ -26,11 +26,14 @@ export interface AreaOptions {
   maxAreas: number;
   wikiTitle: string;
   words: Phrasebook;
+  /** The identities of the last version's pages. */
+  earlier?: string[];
 }
 
 /** The identity of the area for the sources that no other area claims. */
 export const REMAINDER = "remainder";
 
+const CLUSTER = "cluster:";
 const MAX_TOP_AREAS = 40;
 const MAX_INNER_AREAS = 14;
 const MAX_DEPTH = 4;
@@ -50,7 +53,7 @@ export function planAreas(sources: MappedSource[], snapshot: Snapshot, options: 
   const heap = [...areas, unclaimed].find((area) => isHeap(area, sources.length));
   if (heap)
     areas.push(
-      ...splitHeap(heap, heap === unclaimed ? undefined : heap, options.maxAreas - areas.length - 1, snapshot),
+      ...splitHeap(heap, heap === unclaimed ? undefined : heap, options.maxAreas - areas.length - 1, snapshot, options),
     );
   if (unclaimed.sources.length === 0) return areas;
 
@@ -165,7 +168,13 @@ function isHeap({ sources, folder }: Area, corpusSources: number): boolean {
 }
 
 /** Moves the heap's sources into clusters, as far as they fit any. */
-function splitHeap(heap: Area, parent: Area | undefined, room: number, snapshot: Snapshot): Area[] {
+function splitHeap(
+  heap: Area,
+  parent: Area | undefined,
+  room: number,
+  snapshot: Snapshot,
+  { earlier = [] }: AreaOptions,
+): Area[] {
   const count = Math.min(room, MAX_TOP_AREAS, Math.round(Math.sqrt(heap.sources.length / 3)));
   if (count < 2) return [];
   const opening = ({ id, hash, title }: MappedSource): string => {
@@ -177,11 +186,13 @@ function splitHeap(heap: Area, parent: Area | undefined, room: number, snapshot:
     }
     return text;
   };
-  const clusters = bestFirst(clusterByVocabulary(heap.sources, count, opening), ({ members }) => members.length);
+  const labels = earlier.filter((it) => it.startsWith(CLUSTER)).map((it) => it.slice(CLUSTER.length).split(" "));
+  const found = clusterByVocabulary(heap.sources, count, opening, labels.length <= room ? labels : []);
+  const clusters = bestFirst(found, ({ members }) => members.length);
   const clustered = new Set(clusters.flatMap(({ members }) => members));
   heap.sources = heap.sources.filter((source) => !clustered.has(source));
   return clusters.map(({ keywords, members }) => {
     const title = keywords.join(", ").replace(/^./u, (first) => first.toUpperCase());
-    return plainArea(`cluster:${keywords.join(" ")}`, title, parent, members);
+    return plainArea(`${CLUSTER}${keywords.join(" ")}`, title, parent, members);
   });
 }

@@ -69,7 +69,12 @@ export function planWiki(request: PlanRequest): Plan {
   const language = languageOf(sources, snapshot);
   const words = PHRASEBOOKS[language];
 
-  const areas = planAreas(sources, snapshot, { maxAreas, wikiTitle: request.title, words });
+  const areas = planAreas(sources, snapshot, {
+    maxAreas,
+    wikiTitle: request.title,
+    words,
+    earlier: [...previousNames.keys()],
+  });
   const areaOf = new Map(areas.flatMap((area) => area.sources.map((source): [MappedSource, Area] => [source, area])));
   for (const area of sources.length >= MIN_SOURCES_FOR_REGIONS ? areas : []) {
     for (const source of area.sources) source.region = topAreaOf(area).root ?? "";
