@@ -4,6 +4,7 @@ import { InvalidAdapter, loadAdapters } from "../corpus-adapters/custom/load.js"
 import type { Scan } from "../corpus-adapters/scan.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { assertUsableFolder, LOCK_FILE, prepareStoreFolder, storeFolder } from "../wiki/layout.js";
+import { misnamedNotes } from "../wiki/notes/notebook.js";
 import { counted } from "../wiki/phrasebook.js";
 import { type Settings, writeSettings } from "../wiki/settings.js";
 import { Store } from "../wiki/store.js";
@@ -125,6 +126,8 @@ async function takeIn(run: Run, scan: Scan, resolved: Resolved, allowsRemovals: 
   const { store, warnings } = run;
   const { roots, settings, reading, selectsAnew } = resolved;
   for (const warning of resolved.warnings) warnings.add(warning);
+  for (const file of misnamedNotes(store.wikiFolder))
+    warnings.add(`${file} is not read as a note; name it with only letters, digits and hyphens before ".md".`);
   const unusable = adoptLockFile(store);
   if (unusable > 0)
     warnings.add(`${counted(unusable, "line")} of ${LOCK_FILE} could not be used; those pages are written again.`);

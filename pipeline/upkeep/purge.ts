@@ -17,7 +17,7 @@ import { type IsPurged, restsOn, scrubbed, withoutLinksTo } from "./scrub-pages.
 export interface PurgeReport {
   /** All that was erased: what lies at the path, and its copies elsewhere. */
   sources: string[];
-  /** Pages that people have edited, which may still quote it. */
+  /** Pages and notes that people have edited, which may still quote it. */
   editedFiles: string[];
 }
 
@@ -35,10 +35,10 @@ export function purge(options: { wiki: string; path: string }): Promise<PurgeRep
       writeSettings(wikiFolder, withPurged(settings, target, sources));
       // The files must be as the store has them, or they would look edited once it has changed.
       writeFolder(run.store);
-      eraseFromNotes(wikiFolder, (source) => sources.has(source));
+      const editedNotes = eraseFromNotes(wikiFolder, (source) => sources.has(source));
       erase(run, sources);
       indexPages(run, run.store.pages.hashes.everyEntry());
-      const editedFiles = writeFolder(run.store);
+      const editedFiles = [...writeFolder(run.store), ...editedNotes];
       removeVersions(run, []);
       return { sources: [...sources].sort(), editedFiles };
     });

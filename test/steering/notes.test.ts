@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { note } from "../../app/index.js";
 import { lessonsIn } from "../../pipeline/notes/digest.js";
 import { parseNote, renderNote } from "../../wiki/notes/note-file.js";
-import { readNotes } from "../../wiki/notes/notebook.js";
+import { addNote, eraseFromNotes, misnamedNotes, readNotes, saveNote } from "../../wiki/notes/notebook.js";
 import { claim, submitting } from "../agents-at-work/scripted-model.js";
 import { staged } from "../agents-at-work/stage.js";
 import { HANDBOOK } from "../support/corpora.js";
@@ -128,4 +128,19 @@ test("any text survives its file, and stays text there", () => {
     }),
     { seed: 8, numRuns: 200 },
   );
+});
+
+test("an edited note says only what its author wrote, and a purge leaves it and names it", () => {
+  const folder = folderWith({ "notes/my tips.md": "Not read.", ".dreamwiki/.gitignore": "*" });
+  fs.writeFileSync(path.join(folder, "notes/tips.md"), "\ufeffOil it weekly.\r\n", "utf16le");
+  const nearest = { source: "keys.md", startLine: 1, endLine: 1, quote: "The code is hunterzebra." };
+  const added = addNote(folder, { text: "Set _code_ slowly.", evidence: ["keys.md:1"] });
+  saveNote(folder, { ...added, drawnBy: "a model", check: { verdict: "unjudged", nearest } });
+  const edited = fileOf(folder, added.id).replace("\\_ slowly", "\\_ quickly");
+  fs.writeFileSync(path.join(folder, "notes", `${added.id}.md`), edited);
+
+  expect(readNotes(folder).map(({ text }) => text)).toEqual(["Oil it weekly.", "Set _code_ quickly."]);
+  expect(misnamedNotes(folder)).toEqual(["notes/my tips.md"]);
+  expect(eraseFromNotes(folder, (source) => source === "keys.md")).toEqual([`notes/${added.id}.md`]);
+  expect(fileOf(folder, added.id)).toBe(edited);
 });

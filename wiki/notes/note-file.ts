@@ -1,4 +1,4 @@
-import { codeSpan, escapeLineStart, escapeText, wikiLink } from "../markdown-text.js";
+import { codeSpan, escapeLineStart, escapeText, plainText, wikiLink } from "../markdown-text.js";
 import type { Citation } from "../page.js";
 import { PHRASEBOOKS } from "../phrasebook.js";
 import { MAX_NOTE_LENGTH, type Note } from "./note.js";
@@ -23,12 +23,17 @@ export function parseNote(id: string, written: string): Note {
   const recorded = recordIn(file);
   const note = recorded && { id, ...recorded, withdrawnBy: /^withdrawnBy: (\S+)$/m.exec(file)?.[1] };
   if (note && renderNote(note) === file) return note;
-  const text = file
-    .replace(FRONT_MATTER, "")
-    .replace(/^\*\*[\w ]+ note\b.*?\*\* /, "")
-    .trim()
-    .slice(0, MAX_NOTE_LENGTH);
+  const body = file.replace(FRONT_MATTER, "").trim();
+  const text = (note ? ownWords(body, note) : body).slice(0, MAX_NOTE_LENGTH).toWellFormed();
   return { notedAt: "", evidence: [], ...recorded, id, text, check: undefined, isEdited: true };
+}
+
+/** An edited note without what dreamwiki wrote around it, which would pass off a source's words as its author's. */
+function ownWords(body: string, note: Note): string {
+  const [, ...added] = noteBody(note).split("\n\n");
+  const addedLines = new Set(added.flatMap((paragraph) => paragraph.split("\n")));
+  const kept = body.split("\n").filter((line) => !addedLines.has(line));
+  return plainText(kept.join("\n").replace(/^\*\*[\w ]+ note\b.*?\*\* |\[\^\d+\]/g, "")).trim();
 }
 
 export function statusOf({
@@ -75,7 +80,7 @@ function placeOf({ source, startLine, endLine }: Citation): string {
   return `${codeSpan(source)} ${PHRASEBOOKS.en.lines(startLine, endLine)}`;
 }
 
-function recordIn(file: string): Omit<Note, "id"> | undefined {
+export function recordIn(file: string): Omit<Note, "id"> | undefined {
   try {
     return noteRecordOf(JSON.parse(/^record: (.*)$/m.exec(file)?.[1] ?? ""));
   } catch {

@@ -5,7 +5,7 @@ import { DreamwikiError } from "../errors.js";
 import { NOTES_FOLDER, replaceFile } from "../layout.js";
 import { compareText } from "../ordering.js";
 import { MAX_EVIDENCE, MAX_NOTE_LENGTH, type Note, stands } from "./note.js";
-import { parseNote, renderNote } from "./note-file.js";
+import { parseNote, recordIn, renderNote } from "./note-file.js";
 
 const NOTE_FILE = /^[\p{L}\p{M}\p{N}-]{1,200}\.md$/u;
 
@@ -20,14 +20,31 @@ export interface NoteRequest {
 
 /** Oldest first. The files are the record, so notes need no store, and travel with a clone. */
 export function readNotes(wikiFolder: string): Note[] {
-  const folder = path.join(wikiFolder, NOTES_FOLDER);
-  const entries = fs.existsSync(folder) ? fs.readdirSync(folder, { withFileTypes: true }) : [];
-  const notes = entries
-    .filter((entry) => entry.isFile() && NOTE_FILE.test(entry.name))
-    .map(({ name }) => parseNote(name.slice(0, -".md".length), fs.readFileSync(path.join(folder, name), "utf8")))
+  const notes = filesOfNotes(wikiFolder)
+    .filter((name) => NOTE_FILE.test(name))
+    .map((name) => parseNote(name.slice(0, -".md".length), textOf(path.join(wikiFolder, NOTES_FOLDER, name))))
     .sort((a, b) => compareText(a.notedAt, b.notedAt) || compareText(a.id, b.id));
   const successors = new Map(notes.map(({ id, replaces, retracts }) => [replaces ?? retracts, id]));
   return notes.map((note) => ({ ...note, withdrawnBy: successors.get(note.id) }));
+}
+
+/** Markdown files among the notes whose names cannot be a note's id, and that are therefore not read. */
+export function misnamedNotes(wikiFolder: string): string[] {
+  return filesOfNotes(wikiFolder)
+    .filter((name) => /^[^.].*\.md$/i.test(name) && !NOTE_FILE.test(name))
+    .map((name) => `${NOTES_FOLDER}/${name}`);
+}
+
+function filesOfNotes(wikiFolder: string): string[] {
+  const folder = path.join(wikiFolder, NOTES_FOLDER);
+  const entries = fs.existsSync(folder) ? fs.readdirSync(folder, { withFileTypes: true }) : [];
+  return entries.filter((entry) => entry.isFile()).map(({ name }) => name);
+}
+
+/** Windows PowerShell's `>` writes UTF-16. */
+function textOf(file: string): string {
+  const bytes = fs.readFileSync(file);
+  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
 }
 
 /** Each note is a new file with a name of its own, so any number of writers need no lock. */
@@ -59,14 +76,21 @@ export function saveNote(wikiFolder: string, note: Note): void {
   if (!note.isEdited) replaceFile(wikiFolder, fileOf(note), renderNote(note));
 }
 
-/** Takes a purged source's quotes out of the notes. A note that a model drew from it goes whole. */
-export function eraseFromNotes(wikiFolder: string, isPurged: (source: string) => boolean): void {
+/**
+ * Takes a purged source's quotes out of the notes. A note that a model drew from it goes whole.
+ * Returns the files that quote it and were left, because people have edited them.
+ */
+export function eraseFromNotes(wikiFolder: string, isPurged: (source: string) => boolean): string[] {
+  const edited: string[] = [];
   for (const note of readNotes(wikiFolder)) {
-    const { claim, nearest } = note.check ?? {};
+    const file = path.join(wikiFolder, fileOf(note));
+    const { claim, nearest } = (note.isEdited ? recordIn(textOf(file)) : note)?.check ?? {};
     if (![...(claim?.evidence ?? []), ...(nearest ? [nearest] : [])].some(({ source }) => isPurged(source))) continue;
-    if (note.drawnBy === undefined) saveNote(wikiFolder, { ...note, check: undefined });
-    else fs.rmSync(path.join(wikiFolder, fileOf(note)));
+    if (note.isEdited) edited.push(fileOf(note));
+    else if (note.drawnBy === undefined) saveNote(wikiFolder, { ...note, check: undefined });
+    else fs.rmSync(file);
   }
+  return edited;
 }
 
 function fileOf({ id }: Note): string {
