@@ -22,6 +22,6 @@ export function readInput(file: string): string {
 
 /** What was typed or, if it names a file, that file's text. A mistyped file name must not pass for the text itself. */
 export function textOrFile(typed: string): string {
-  const looksLikeFile = /^\S+\.(?:md|txt)$/i.test(typed);
+  const looksLikeFile = /^\S+\.(?:md|txt)$|^\.{1,2}[\\/]\S*$/i.test(typed);
   return looksLikeFile || (fs.existsSync(typed) && fs.statSync(typed).isFile()) ? readInput(typed) : typed;
 }

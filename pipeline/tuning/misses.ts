@@ -8,7 +8,11 @@ import type { Snapshot } from "../../wiki/snapshot.js";
 import { type Check, shareOf } from "./checks.js";
 
 export type MissReason =
-  "its source is unreadable" | "not found in the corpus" | "not asked for" | "cut short or left out";
+  | "its source is unreadable"
+  | "its source is not in the corpus"
+  | "not found in the corpus"
+  | "not asked for"
+  | "cut short or left out";
 
 export interface Miss {
   check: Check;
@@ -33,10 +37,7 @@ export class MissFinder {
 
   explain(check: Check, lenses: Lens[]): Miss {
     const evidence = this.#evidenceFor(check);
-    if (!evidence) {
-      const isUnreadable = check.sources.some((source) => this.#snapshot.isSkipped(source));
-      return { check, evidence, reason: isUnreadable ? "its source is unreadable" : "not found in the corpus" };
-    }
+    if (!evidence) return { check, evidence, reason: this.#whyNoEvidence(check) };
     const statements = this.#statementsIn(evidence.source);
     const position = statements.indexOf(evidence.statement);
     const isAskedFor = lenses.some((lens) => (scoresOf(statements, lens)[position] ?? 0) >= MATCHING_SCORE);
@@ -46,6 +47,12 @@ export class MissFinder {
   /** The statements of each document that has been looked into. */
   sample(): Statement[][] {
     return [...this.#statements.values()].filter(({ length }) => length > 0);
+  }
+
+  #whyNoEvidence({ sources }: Check): MissReason {
+    if (sources.some((source) => this.#snapshot.isSkipped(source))) return "its source is unreadable";
+    const isMisnamed = sources.some((source) => !this.#snapshot.sourceHash(source));
+    return isMisnamed ? "its source is not in the corpus" : "not found in the corpus";
   }
 
   #evidenceFor({ expected = "", question = "", sources }: Check): MissedEvidence | undefined {

@@ -37,6 +37,8 @@ export interface TuneRound {
   heldBack: Score;
   /** The lines of the tuning checks that it missed, by reason. */
   misses: Partial<Record<MissReason, number[]>>;
+  /** What a build with its instructions would warn of. */
+  warnings: string[];
 }
 
 export interface TuneReport {
@@ -80,7 +82,8 @@ async function runRounds(
   while (instructions !== undefined) {
     // No version is pruned meanwhile, since any of them may turn out to be the best.
     const trial = { ...settings, instructions, keepVersions: Number.POSITIVE_INFINITY };
-    const { version } = await makeVersion({ ...run, draft: nextDraft(store) }, trial, undefined, 0);
+    const own = { ...run, draft: nextDraft(store), warnings: new Set<string>() };
+    const { version, warnings } = await makeVersion(own, trial, undefined, 0);
     const coverage = new Coverage(new Snapshot(store, version).pages());
     const lenses = store.pages.focus.get(FOCUS, version)?.lenses ?? [];
     const misses = tuning.filter((check) => !coverage.covers(check)).map((check) => finder.explain(check, lenses));
@@ -91,6 +94,7 @@ async function runRounds(
       tuning: { covered: tuning.length - misses.length, total: tuning.length },
       heldBack: { covered: heldBack.filter((check) => coverage.covers(check)).length, total: heldBack.length },
       misses: linesByReason(misses),
+      warnings,
     };
     rounds.push(round);
     options.onRound?.(round);

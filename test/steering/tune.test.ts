@@ -84,3 +84,12 @@ test("the split ignores order, and keeps copies on one side", () => {
     { seed: 8 },
   );
 });
+
+test("a mistyped source and instructions that match nothing are both named, and no gain is claimed", async () => {
+  const stage = await staged(undefined, DATA_ROOM);
+  await stage.command(["build", stage.corpus, ...START]);
+  const file = fileOf(FACTS.map(({ fact }) => ({ fact, source: "nowhere.md" })));
+  const { stdout, stderr } = await stage.command(["tune", file, "--instructions", "Quote helicopters."]);
+  expect(stdout).toMatch(/its source is not in the corpus[\s\S]*No rewrite did better/);
+  expect(stderr).toContain('Nothing in the corpus matches "helicopters"');
+});

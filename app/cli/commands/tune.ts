@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Score, TuneReport, TuneRound } from "../../../pipeline/tuning/tune.js";
 import { type AgentFlags, addAgentFlags, claudeOptionsFrom } from "../agent-flags.js";
 import { addCommand, type CommonOptions, wholeNumber } from "../options.js";
-import { formatUsd, print, printJson } from "../terminal.js";
+import { formatUsd, print, printJson, warn } from "../terminal.js";
 
 interface Options extends CommonOptions, AgentFlags {
   rounds: number;
@@ -42,6 +42,7 @@ export function addTuneCommand(program: Command): void {
     if (!report) return;
     if (options.json) printJson(report);
     else print(describeBest(report));
+    for (const warning of report.rounds[report.best]?.warnings ?? []) warn(warning);
     if (report.agents) reportTrouble(report.agents);
   });
 }
@@ -60,6 +61,8 @@ function describeBest({ rounds, best, version, isLive, spentUsd, agents }: TuneR
   const [first, chosen] = [rounds[0], rounds[best]] as [TuneRound, TuneRound];
   const spent = agents ? ` It cost ${formatUsd(spentUsd)}.` : "";
   if (isLive) return `\nNo round did better than the live version, which stays.${spent}`;
+  if (best === 0)
+    return `\nNo rewrite did better than the starting instructions.${spent} Version ${version}, built with those, awaits review.`;
   return [
     `\nRound ${best} did best: held-back checks went from ${share(first.heldBack)} to ${share(chosen.heldBack)}.${spent} Its instructions:`,
     chosen.instructions.replace(/^/gm, "  "),
