@@ -7,6 +7,8 @@ import type { Subject } from "./subjects.js";
 
 const NEGATING_PREFIX = /\b(?:anti|non|no)[- ]/gi;
 const MIN_STEM = 5;
+/** What may follow a stem in its relatives. Suffixes open with a vowel, but for a few: "insurrection" is not of "insure". */
+const SUFFIX = /^(?:.{0,2}$|[aeiouy]|\P{ASCII}|ment|ship|less|ness|ful|hood)/u;
 /** What stands under a subject's heading is a far surer example than what mentions it. */
 const HEADING_WEIGHT = 6;
 const MIN_EXAMPLE_WEIGHT = 0.1;
@@ -96,7 +98,7 @@ function isRelative(word: string, term: string): boolean {
   if (term === word || word.length < MIN_STEM) return false;
   const bare = term.replace(/^(?:non|anti|un)(?=.{5})/, "");
   const isDerived = bare.startsWith(word)
-    ? bare.length <= word.length + 4
+    ? bare.length <= word.length + 4 && SUFFIX.test(bare.slice(word.length))
     : bare.length > MIN_STEM && word.startsWith(bare) && word.length <= bare.length + 2;
   const isSpeltOtherwise =
     bare.length >= MIN_STEM &&

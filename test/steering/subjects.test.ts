@@ -91,3 +91,10 @@ test("a set phrase that only borrows the subject's word is no match", () => {
   const matches = scoresOf(documents[0], lens).map((score) => score >= MATCHING_SCORE);
   expect(matches).toEqual([true, false, false, false, false, false, false]);
 });
+
+test("a word that only starts like a subject is no relative of it", () => {
+  const text = "The inspector and the insurer left before the insurrection began.";
+  const statements = statementsOf({ text, markup: "plain", headings: [], paragraphs: [], links: [] } as never);
+  const lenses = learnLenses(subjectsIn("insurance, inspection"), [statements]);
+  expect(lenses.map(({ names }) => names[0].words)).toEqual([[["insur"]], [["inspect", "inspector"]]]);
+});
