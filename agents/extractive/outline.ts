@@ -99,7 +99,7 @@ function mainSymbols(symbols: CodeSymbol[]): string[] {
 
 function tidy(heading: string): string {
   return withoutNumbering(heading)
-    .replace(/^class: |[:：.]$/gi, "")
+    .replace(/^class: |[:：.]$| \*+$/gi, "")
     .trim();
 }
 
