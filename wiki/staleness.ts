@@ -6,6 +6,11 @@ import type { Source } from "./snapshot.js";
 import { isSameStamp } from "./source-table.js";
 import type { Store } from "./store.js";
 
+const MAX_REMEMBERED = 10_000;
+/** A file that changed more lately than this could change again within the same tick of a coarse clock. */
+const SETTLED_MS = 2000;
+const hashes = new Map<string, string>();
+
 /**
  * Whether a source's file has changed or gone since it was captured. When the corpus itself is out of reach,
  * as it is for a wiki that was copied to another machine, nothing is known and nothing is called stale.
@@ -24,11 +29,22 @@ export function isStale(store: Store, version: number, { id, hash }: Source): bo
   // The last reading may have been made for a later version.
   if (!stats?.isFile() || !last || store.sources.hashes.get(id, Number.POSITIVE_INFINITY) !== hash) return true;
   if (isSameStamp(last, { size: stats.size, modifiedMs: stats.mtimeMs, changedMs: stats.ctimeMs })) return false;
+  // A size of -1 marks a stamp that was not trusted.
+  if (last.size >= 0 && last.size !== stats.size) return true;
   try {
-    return contentHash(fs.readFileSync(file)) !== last.bytesHash;
+    return hashOfFile(file, stats) !== last.bytesHash;
   } catch {
     return true;
   }
+}
+
+/** After a copy or a checkout every file has new times, and each hit would have its whole file read again. */
+function hashOfFile(file: fs.PathLike, { dev, ino, size, ctimeMs }: fs.Stats): string {
+  const key = `${dev} ${ino} ${size} ${ctimeMs}`;
+  if (hashes.size > MAX_REMEMBERED) hashes.clear();
+  const hash = hashes.get(key) ?? contentHash(fs.readFileSync(file));
+  if (Date.now() - ctimeMs > SETTLED_MS) hashes.set(key, hash);
+  return hash;
 }
 
 function statIfReachable(file: fs.PathLike): fs.Stats | undefined {

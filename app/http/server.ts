@@ -11,6 +11,9 @@ import { type AppOptions, httpApp } from "./app.js";
 /** How long a shutdown waits for replies that are still on their way. */
 const GRACE_MILLISECONDS = 2000;
 
+/** At Node's five seconds, a busy server hangs up on connections whose next request is already waiting. */
+const KEEP_ALIVE_MILLISECONDS = 120_000;
+
 export interface ServerOptions extends AppOptions {
   /** 0 takes any free port. */
   port: number;
@@ -25,7 +28,10 @@ export interface HttpServer {
 export async function startHttpServer(served: ServedWiki, options: ServerOptions): Promise<HttpServer> {
   const { host, port } = options;
   const mcp = createMcpHandler(mcpServerFactory(served.reader));
-  const server = http.createServer(getRequestListener(httpApp(served, mcp, options).fetch));
+  const server = http.createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MILLISECONDS },
+    getRequestListener(httpApp(served, mcp, options).fetch),
+  );
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {

@@ -11,7 +11,7 @@ export interface Effort {
 const THOROUGH: Effort = { beam: [5, 5, 3], names: 20, passagesTried: 6 };
 const BRISK: Effort = { beam: [2, 1, 1], names: 6, passagesTried: 2 };
 /** Past this size each look-up costs several times as much, and a passage's names lead to far more places. */
-const LARGE_INDEX = 200_000;
+const LARGE_INDEX = 50_000;
 
 export function effortFor(passages: number): Effort {
   return passages < LARGE_INDEX ? THOROUGH : BRISK;

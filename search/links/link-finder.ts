@@ -31,6 +31,8 @@ const MAX_PHRASES = 8;
 const MENTIONS_FETCHED = 8;
 /** A name whose every word is in more passages than this leads nowhere in particular. */
 const COMMON_NAME = 2000;
+/** Only a document's first links are kept, so in a whole manual they are slow to fetch and seldom in the passage. */
+const MAX_PASSAGES_FOR_LINKS = 200;
 const VAGUE_LABEL = /^(?:here|this|link|more|docs?|documentation|page|.{0,2})$/i;
 
 /** Finds, for one query, where passages lead: by names, by code symbols and by their authors' own links. */
@@ -152,6 +154,7 @@ export class LinkFinder {
   #authorsLinks(from: Candidate): Link[] {
     const { snapshot } = this.#passages;
     const { hash, source, passage } = from.item;
+    if (snapshot.documents.profile(hash).passages > MAX_PASSAGES_FOR_LINKS) return [];
     const { words } = this.readingOf(from);
     const links: Link[] = [];
     for (const { target, label } of snapshot.documents.links(hash)) {
