@@ -1,7 +1,7 @@
 import { documentEntry } from "../search/document-entry.js";
+import type { IndexEntry } from "../search/index-entry.js";
 import type { Indexes } from "../search/indexes.js";
 import { pageIndexEntry } from "../search/page-sections.js";
-import type { IndexEntry } from "../search/passage-index.js";
 import type { Store } from "../wiki/store.js";
 import type { Run } from "./run.js";
 

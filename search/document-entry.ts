@@ -3,8 +3,8 @@ import type { Capture } from "../corpus-adapters/adapter.js";
 import type { Passage, Profile } from "../wiki/document.js";
 import { uniqueBy } from "../wiki/ordering.js";
 import type { Source } from "../wiki/snapshot.js";
+import { type IndexEntry, indexEntry } from "./index-entry.js";
 import { FOLDER_FRONT_FILE } from "./link-resolver.js";
-import { type IndexEntry, indexEntry } from "./passage-index.js";
 import { subjectKey } from "./words.js";
 
 const MAX_SUBJECTS = 16;

@@ -1,7 +1,7 @@
 import type { TitledPassage } from "../wiki/document.js";
 import { countLineEnds } from "../wiki/locate-quote.js";
 import type { StoredPage } from "../wiki/page.js";
-import { type IndexEntry, indexEntry } from "./passage-index.js";
+import { type IndexEntry, indexEntry } from "./index-entry.js";
 
 /** A page's lead and its sections, as passages. Front matter and footnotes belong to none. */
 export function sectionsOf({ title, aliases, markdown, sections }: StoredPage): TitledPassage[] {

@@ -1,16 +1,5 @@
 import Sqlite from "better-sqlite3";
-import type { Passage } from "../wiki/document.js";
-import { spacedTerms } from "./terms.js";
-
-/** A document's passages as terms. Workers make these, so that the engine only has to split on spaces. */
-export interface IndexEntry {
-  hash: string;
-  rows: [title: string, headings: string, body: string][];
-  /** The keys of the names that it is about, each with the passage where that starts. */
-  subjects?: [key: string, ordinal: number][];
-  /** The key of its file's name. Unlike the rest, this can differ between copies. */
-  fileName?: string;
-}
+import type { IndexEntry } from "./index-entry.js";
 
 export interface PassageRef {
   hash: string;
@@ -23,14 +12,6 @@ export type Phrase = string[];
 export interface IndexQuery {
   /** A match holds at least one phrase of every group. */
   groups: Phrase[][];
-}
-
-export function indexEntry(hash: string, title: string | undefined, passages: Passage[]): IndexEntry {
-  const titleTerms = spacedTerms(title ?? "");
-  return {
-    hash,
-    rows: passages.map(({ headings, text }) => [titleTerms, spacedTerms(headings.join(" ")), spacedTerms(text)]),
-  };
 }
 
 const CACHE_KB = 32_000;

@@ -6,7 +6,7 @@ import { type Reading, readDocuments } from "../../corpus-adapters/read-file.js"
 import type { ReadingOptions } from "../../corpus-adapters/reading-options.js";
 import type { CorpusFile } from "../../corpus-adapters/scan.js";
 import { documentEntry } from "../../search/document-entry.js";
-import type { IndexEntry } from "../../search/passage-index.js";
+import type { IndexEntry } from "../../search/index-entry.js";
 import { splitPassages } from "../../search/split-passages.js";
 import { contentHash, documentHash } from "../../wiki/content-hash.js";
 import { type PackedDocument, packDocument } from "../../wiki/packed-document.js";

@@ -27,6 +27,11 @@ beforeAll(async () => {
 });
 
 describe("the API", () => {
+  test("an idle connection is kept far longer than a busy server may take to get back to it", async () => {
+    const { headers } = await server.get("/healthz", { connection: "keep-alive" });
+    expect(headers["keep-alive"]).toBe("timeout=120");
+  });
+
   test("search answers as the command does", async () => {
     const printed = dreamwiki("search", "handling fee", "--limit", "1", "--json", "--wiki", wiki).stdout;
     const { status, body } = await server.get("/api/search?q=handling+fee&limit=1");

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { VersionedTable } from "../../wiki/versioned-table.js";
 import { folderWith } from "../support/files.js";
 
-const IDS = ["a", "b", "é".repeat(3000), `${"é".repeat(3000)}!`];
+const IDS = ["a", "", "a\0b", "a\x1eb", "\ud800", "😀", "é".repeat(3000), `${"é".repeat(3000)}!`];
 const write = fc.tuple(fc.constantFrom(...IDS), fc.constantFrom("x", "y", undefined));
 
 test("every version reads as a plain map of its writes would", async () => {
