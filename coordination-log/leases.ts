@@ -103,7 +103,7 @@ export class Leases {
   }
 }
 
-function isAlive(processId: number): boolean {
+export function isAlive(processId: number): boolean {
   try {
     // Signal 0 only asks whether the process exists.
     return process.kill(processId, 0);

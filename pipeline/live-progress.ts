@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isAlive } from "../coordination-log/leases.js";
 import { storeFolder } from "../wiki/layout.js";
 import type { Progress } from "./run.js";
 
@@ -60,14 +61,6 @@ export function readLiveProgress(wikiFolder: string): LiveProgress | undefined {
     return isAlive(run.pid) ? run : undefined;
   } catch {
     return undefined;
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
 

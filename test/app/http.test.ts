@@ -28,8 +28,8 @@ beforeAll(async () => {
 
 describe("the API", () => {
   test("an idle connection is kept far longer than a busy server may take to get back to it", async () => {
-    const { headers } = await server.get("/healthz", { connection: "keep-alive" });
-    expect(headers["keep-alive"]).toBe("timeout=120");
+    const { headers } = await fetch(`${server.url}/healthz`);
+    expect(headers.get("keep-alive")).toBe("timeout=120");
   });
 
   test("search answers as the command does", async () => {
