@@ -9,13 +9,13 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import os from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { Redis } from "ioredis";
 import type { Measurement, Order, Phase } from "./fleet-build.js";
+import { freePort } from "./scale/processes.js";
 
 const BIN = path.join(import.meta.dirname, "../dist/app/cli/main.js");
 const PROJECTED_THREADS = [2, 4, 8, 16, 64];
@@ -105,14 +105,6 @@ function start(program: string, args: string[], readyWhen: string): Promise<numb
 
 function endChildren(): void {
   for (const child of children.splice(0)) child.kill("SIGKILL");
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 function median(figure: (round: Round) => number): number {

@@ -1,3 +1,4 @@
+import { unicodeEscape } from "../wiki/markdown-text.js";
 import type { PageHit, PassageHit, SearchResult } from "./search-types.js";
 
 /** What could start a line, drive a terminal or reorder text. A tab is harmless. */
@@ -39,8 +40,7 @@ export function quotedName(name: string): string {
 
 /** A JSON string that stays on its line, whatever reads it. */
 export function quotedString(text: string): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(text).replace(UNSAFE, escaped);
+  return JSON.stringify(text).replace(UNSAFE, unicodeEscape);
 }
 
 /** Replaces one character by one, so that columns still count. */

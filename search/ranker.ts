@@ -1,5 +1,6 @@
 import type { TitledPassage } from "../wiki/document.js";
 import { bestFirst } from "../wiki/ordering.js";
+import { withoutEnding } from "../wiki/source-table.js";
 import type { PassageIndex, PassageRef, Phrase } from "./passage-index.js";
 import type { Query } from "./query.js";
 import { spacedTerms } from "./terms.js";
@@ -83,7 +84,7 @@ export class Ranker {
     const titleTerms = ` ${spacedTerms(title ?? "")}`;
     const headingTerms = ` ${spacedTerms(headings.join(" "))}`;
     const body = ` ${spacedTerms(text)}`;
-    const pathTerms = ` ${spacedTerms(item.source?.replace(/\.\w+$/, "") ?? "")}`;
+    const pathTerms = ` ${spacedTerms(withoutEnding(item.source ?? ""))}`;
     const terms = titleTerms + body;
     const saturation = K1 * (1 - B + (B * body.length) / this.#averageLength);
     const termScores = query.terms.map((term) => {

@@ -25,6 +25,7 @@ const PAGES_BESIDE_PASSAGES = { pages: 2, tokenShare: 0.25, minCoverage: 0.5 };
 /** No passage takes more than this share of the tokens, so that a small budget still shows several. */
 const PASSAGE_SHARE = 0.4;
 const MIN_EXCERPT_TOKENS = 60;
+const LIKE_PASSAGES = 5;
 
 /** Answers queries on one version. */
 export class Searcher {
@@ -62,6 +63,11 @@ export class Searcher {
     const passages = this.#fit(hits, query, room);
     const isEmpty = pages.length + passages.length === 0;
     return { query: query.text, pages, passages, notice: noticeFor(query, isEmpty, hits.length - passages.length) };
+  }
+
+  /** The few passages most like a statement. Its quotation marks ask for no exact phrase. */
+  passagesLike(text: string): PassageHit[] {
+    return this.search(text.replace(/["“”]/g, " "), { mode: "search", limit: LIKE_PASSAGES }).passages;
   }
 
   files(text: string, under: string | undefined): string[] {

@@ -48,3 +48,8 @@ export function shortened(text: string, maxLength: number): string {
 export function plainText(markdown: string): string {
   return markdown.replace(/\\(.)|\[\[(?:[^\]|]*\|)?|\]\]|\*\*|`/g, "$1");
 }
+
+/** One UTF-16 unit as JSON and YAML escape it. */
+export function unicodeEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}

@@ -9,6 +9,9 @@ export interface FileStamp {
   changedMs: number;
 }
 
+/** Some file systems count time in steps of this length, so a file can change again without its stamp doing so. */
+export const COARSEST_CLOCK_MS = 2000;
+
 /** A file as it was when last read. */
 export interface LastReading extends FileStamp {
   bytesHash: string;
@@ -153,6 +156,10 @@ export function isSameStamp(a: FileStamp | undefined, b: FileStamp): boolean {
 /** Whether a source is `path`, lies in that folder, or is a record of that file. */
 export function isAtOrUnder(id: string, path: string): boolean {
   return id.startsWith(path) && (id.length === path.length || id[path.length] === "/" || id[path.length] === "#");
+}
+
+export function withoutEnding(id: string): string {
+  return id.replace(/\.\w+$/, "");
 }
 
 /** A file's own name may hold a `#` too. */

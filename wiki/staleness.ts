@@ -3,12 +3,10 @@ import path from "node:path";
 import { systemPath } from "../corpus-adapters/scan/raw-names.js";
 import { contentHash } from "./content-hash.js";
 import type { Source } from "./snapshot.js";
-import { isSameStamp } from "./source-table.js";
+import { COARSEST_CLOCK_MS, isSameStamp } from "./source-table.js";
 import type { Store } from "./store.js";
 
 const MAX_REMEMBERED = 10_000;
-/** A file that changed more lately than this could change again within the same tick of a coarse clock. */
-const SETTLED_MS = 2000;
 const hashes = new Map<string, string>();
 
 /**
@@ -43,7 +41,7 @@ function hashOfFile(file: fs.PathLike, { dev, ino, size, ctimeMs }: fs.Stats): s
   const key = `${dev} ${ino} ${size} ${ctimeMs}`;
   if (hashes.size > MAX_REMEMBERED) hashes.clear();
   const hash = hashes.get(key) ?? contentHash(fs.readFileSync(file));
-  if (Date.now() - ctimeMs > SETTLED_MS) hashes.set(key, hash);
+  if (Date.now() - ctimeMs > COARSEST_CLOCK_MS) hashes.set(key, hash);
   return hash;
 }
 

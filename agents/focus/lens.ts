@@ -40,7 +40,11 @@ export function headingNaming({ headingTerms, depth }: Statement, lens: Pick<Len
 }
 
 export function featuresOf({ terms }: Pick<Statement, "terms">): Set<string> {
-  return new Set([...terms, ...terms.slice(1).map((term, position) => `${terms[position]} ${term}`)]);
+  return new Set([...terms, ...pairsOf(terms)]);
+}
+
+export function pairsOf(terms: string[]): string[] {
+  return terms.slice(1).map((term, position) => `${terms[position]} ${term}`);
 }
 
 /** The terms with those that only look like the subject's words blanked. */

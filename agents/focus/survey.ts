@@ -14,7 +14,7 @@ const MAX_SAMPLE_BYTES = 8_000_000;
 /** For each subject and document. A weak statement is kept only where few are better. */
 const MAX_MATCHING = 15;
 const MAX_WITH_WEAK = 10;
-export const MIN_SCORE = 0.12;
+const MIN_SCORE = 0.12;
 
 /** Learns from the whole of a small corpus, and from those documents of a large one that use the subjects' words most. */
 export function learnFocus(instructions: string, snapshot: Snapshot, index: PassageIndex, textBytes: number): Focus {

@@ -1,4 +1,5 @@
 import { DreamwikiError } from "../../wiki/errors.js";
+import { unicodeEscape } from "../../wiki/markdown-text.js";
 
 export const EXIT = { done: 0, failed: 1, wrongUsage: 2, stoppedEarly: 3 } as const;
 
@@ -16,8 +17,7 @@ export function print(text: string): void {
 
 /** One line of JSON. What `JSON.stringify` leaves unescaped of the unprintable is escaped here. */
 export function printJson(value: unknown): void {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  process.stdout.write(`${JSON.stringify(value).replace(UNPRINTABLE, escaped)}\n`);
+  process.stdout.write(`${JSON.stringify(value).replace(UNPRINTABLE, unicodeEscape)}\n`);
 }
 
 export function warn(text: string): void {

@@ -1,6 +1,7 @@
 import type { SearchMode, SearchResult } from "../../search/search-types.js";
 import { estimateTokens } from "../../search/tokens.js";
 import { squeeze } from "../../wiki/citations.js";
+import { withoutEnding } from "../../wiki/source-table.js";
 import type { Wiki } from "../wiki.js";
 import type { Question } from "./questions.js";
 
@@ -53,13 +54,13 @@ export function evaluate(wiki: Wiki, questions: Question[], { limit, maxTokens }
 }
 
 export function isSource(gold: string, source: string): boolean {
-  return gold === source || gold === source.replace(/\.\w+$/, "");
+  return gold === source || gold === withoutEnding(source);
 }
 
 /** The gold sources that the wiki lacks. They can never be found, and usually mean a path is wrong. */
 export function unknownSources(wiki: Wiki, questions: Question[]): string[] {
   const unknown = new Set(questions.flatMap(({ gold }) => gold ?? []));
-  for (const source of wiki.sources()) for (const form of [source, source.replace(/\.\w+$/, "")]) unknown.delete(form);
+  for (const source of wiki.sources()) for (const form of [source, withoutEnding(source)]) unknown.delete(form);
   return [...unknown];
 }
 

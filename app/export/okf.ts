@@ -1,4 +1,5 @@
 import path from "node:path";
+import { unicodeEscape } from "../../wiki/markdown-text.js";
 import { groupBy } from "../../wiki/ordering.js";
 import { EXTRACTIVE_AUTHOR, INDEX_PAGE } from "../../wiki/page.js";
 import { counted } from "../../wiki/phrasebook.js";
@@ -37,10 +38,9 @@ export function* okfFiles(site: Site, versions: VersionRecord[]): Generator<Expo
 
 /** JSON is YAML, once what YAML forbids is escaped. So is what a renderer that knows no front matter would act on. */
 export function frontMatter(fields: Record<string, unknown>): string {
-  const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const flow = (value: unknown): string =>
     JSON.stringify(value).replace(/"(?:[^"\\]|\\.)*"/g, (text) =>
-      text.replace(/[<[`\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped),
+      text.replace(/[<[`\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, unicodeEscape),
     );
   const lines = Object.entries(fields).flatMap(([key, value]) => {
     if (!Array.isArray(value)) return value === undefined ? [] : [`${key}: ${flow(value)}`];

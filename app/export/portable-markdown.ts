@@ -34,7 +34,7 @@ export function listing(site: Site, page: SitePage, url: string): string {
   return `- ${markdownLink(site.labelOf(page), url)}${page.description && `: ${status}${escapeText(page.description)}`}`;
 }
 
-export function markdownLink(label: string, url: string): string {
+function markdownLink(label: string, url: string): string {
   return `[${escapeText(label)}](${destination(url)})`;
 }
 

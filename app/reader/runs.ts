@@ -3,7 +3,7 @@ import type { Spend } from "../../coordination-log/ledger.js";
 import { type LiveProgress, readLiveProgress } from "../../pipeline/live-progress.js";
 import type { Store } from "../../wiki/store.js";
 
-export const EVENTS_SHOWN = 50;
+const EVENTS_SHOWN = 50;
 
 /** What changes while a build runs. */
 export interface Activity {

@@ -1,8 +1,6 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DREAMWIKI, ownMemoryMb, percentile } from "./processes.js";
+import { DREAMWIKI, freePort, ownMemoryMb, percentile } from "./processes.js";
 import { QUESTIONS } from "./queries.js";
 
 const CLIENTS = 50;
@@ -45,12 +43,4 @@ export async function underLoad(wiki: string, meanwhile: () => Promise<unknown>)
   } finally {
     server.kill();
   }
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as { port: number };
-  await once(probe.close(), "close");
-  return port;
 }

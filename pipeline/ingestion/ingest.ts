@@ -1,16 +1,13 @@
 import fs from "node:fs";
 import type { CorpusFile, Scan } from "../../corpus-adapters/scan.js";
 import { contentHash, valueHash } from "../../wiki/content-hash.js";
-import { type FileStamp, isSameStamp } from "../../wiki/source-table.js";
+import { COARSEST_CLOCK_MS, type FileStamp, isSameStamp } from "../../wiki/source-table.js";
 import { WorkerLost } from "../executors/executor.js";
 import { indexThenStore } from "../indexing.js";
 import { dispatch, type Run } from "../run.js";
 import { recordAbsences, recordUnreadable } from "./absences.js";
 import { refused, type Shard, type ShardFile, type ShardResult } from "./ingest-shard.js";
 import { splitIntoShards } from "./shards.js";
-
-/** Some file systems count time in steps of this length, so a file can change again without its stamp doing so. */
-const COARSEST_CLOCK_MS = 2000;
 
 /** Brings the draft's sources level with the scan, reading only the files that were touched since they were last read. */
 export async function ingest(run: Run, scan: Scan, rules: Omit<Shard, "files">): Promise<void> {

@@ -2,12 +2,9 @@ import { nearestEvidence } from "../../agents/extractive/nearest-evidence.js";
 import { Searcher } from "../../search/searcher.js";
 import { type Note, stands } from "../../wiki/notes/note.js";
 import { readNotes, saveNote } from "../../wiki/notes/notebook.js";
-import type { Citation } from "../../wiki/page.js";
 import type { Snapshot } from "../../wiki/snapshot.js";
 import type { Run } from "../run.js";
 import { standingClaim } from "../standing-claims.js";
-
-const PASSAGES_CONSIDERED = 5;
 
 /** Holds each note to the sources as they now are. A verdict lasts while its evidence does; else the note gets its nearest evidence. */
 export function checkNotes({ store, draft, indexes }: Run): void {
@@ -24,12 +21,8 @@ function checkOf(note: Note, snapshot: Snapshot, searcher: Searcher): Note["chec
   const { text, check } = note;
   const claim = check?.claim && standingClaim(check.claim, snapshot);
   if (check && claim) return { ...check, claim };
-  const search = (): Citation | undefined =>
-    nearestEvidence(
-      text,
-      searcher.search(text.replace(/["“”]/g, " "), { mode: "search", limit: PASSAGES_CONSIDERED }).passages,
-    );
-  const nearest = nearestEvidence(text, pointedTo(note, snapshot)) ?? search();
+  const nearest =
+    nearestEvidence(text, pointedTo(note, snapshot)) ?? nearestEvidence(text, searcher.passagesLike(text));
   const isSameCase = check?.verdict === "unsupported" && check.nearest?.quote === nearest?.quote;
   return isSameCase ? { ...check, nearest } : { verdict: "unjudged", nearest };
 }

@@ -33,7 +33,7 @@ export function lessonsIn(notes: Note[]): Lesson[] {
   return bestFirst(lessons, ({ note, repeats }) => 2 * Number(isVerified(note)) + Math.log2(1 + repeats.length));
 }
 
-export function isVerified({ check }: Note): boolean {
+function isVerified({ check }: Note): boolean {
   return check?.claim !== undefined;
 }
 

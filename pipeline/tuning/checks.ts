@@ -1,3 +1,4 @@
+import { pairsOf } from "../../agents/focus/lens.js";
 import { meaningfulTerms } from "../../agents/focus/statements.js";
 import { valueHash } from "../../wiki/content-hash.js";
 import { plainText } from "../../wiki/markdown-text.js";
@@ -68,8 +69,4 @@ export class Coverage {
 export function shareOf(wanted: string[], held: string[]): number {
   const [distinct, present] = [new Set(wanted), new Set(held)];
   return distinct.size === 0 ? 0 : [...distinct].filter((item) => present.has(item)).length / distinct.size;
-}
-
-function pairsOf(terms: string[]): string[] {
-  return terms.slice(1).map((term, position) => `${terms[position]} ${term}`);
 }

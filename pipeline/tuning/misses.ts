@@ -22,7 +22,6 @@ export interface Miss {
 }
 
 const MIN_SHARED = 0.4;
-const PASSAGES_CONSIDERED = 5;
 
 /** Finds where the corpus says what a check expects, and from that why a wiki does not. */
 export class MissFinder {
@@ -57,10 +56,7 @@ export class MissFinder {
 
   #evidenceFor({ expected = "", question = "", sources }: Check): MissedEvidence | undefined {
     const [wanted, asked] = [meaningfulTerms(expected || question), meaningfulTerms(question)];
-    const searched = (): string[] =>
-      this.#searcher
-        .search(`${question} ${expected}`.replace(/["“”]/g, " "), { mode: "search", limit: PASSAGES_CONSIDERED })
-        .passages.map(({ source }) => source);
+    const searched = (): string[] => this.#searcher.passagesLike(`${question} ${expected}`).map(({ source }) => source);
     const candidates = [...new Set(sources.length > 0 ? sources : searched())].flatMap((source) =>
       this.#statementsIn(source).map((statement) => ({ source, statement })),
     );

@@ -4,6 +4,7 @@ import { bestFirst, groupBy } from "../../wiki/ordering.js";
 import { FOCUS } from "../../wiki/page-table.js";
 import type { Settings } from "../../wiki/settings.js";
 import { Snapshot } from "../../wiki/snapshot.js";
+import { withoutEnding } from "../../wiki/source-table.js";
 import type { Crew, Tally } from "../agent-work/crew.js";
 import { onPublishedSources } from "../dream-rounds.js";
 import { makeVersion, withStaff } from "../make-version.js";
@@ -130,7 +131,7 @@ function withFullPaths(checks: Check[], snapshot: Snapshot): Check[] {
   const named = new Set(checks.flatMap(({ sources }) => sources));
   const paths = new Map<string, string>();
   for (const { id } of snapshot.sources()) {
-    const bare = id.replace(/\.\w+$/, "");
+    const bare = withoutEnding(id);
     if (named.has(bare) && !snapshot.sourceHash(bare)) paths.set(bare, id);
   }
   return checks.map((check) => ({ ...check, sources: check.sources.map((source) => paths.get(source) ?? source) }));

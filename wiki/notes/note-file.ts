@@ -1,4 +1,4 @@
-import { codeSpan, escapeLineStart, escapeText, plainText, wikiLink } from "../markdown-text.js";
+import { codeSpan, escapeLineStart, escapeText, plainText, unicodeEscape, wikiLink } from "../markdown-text.js";
 import type { Citation } from "../page.js";
 import { PHRASEBOOKS } from "../phrasebook.js";
 import { MAX_NOTE_LENGTH, type Note } from "./note.js";
@@ -11,7 +11,7 @@ export function renderNote(note: Note): string {
   // With these escaped, nothing in the record can read as a link, a tag or an import.
   const record = JSON.stringify(noteRecordOf(note)).replace(
     /[<`@\u007f-\u009f\u2028\u2029]|\[(?=[[^])/g,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    unicodeEscape,
   );
   const withdrawn = note.withdrawnBy === undefined ? [] : [`withdrawnBy: ${note.withdrawnBy}`];
   return `${["---", "type: note", `status: ${statusOf(note)}`, ...withdrawn, `record: ${record}`, "---", noteBody(note)].join("\n")}\n`;
