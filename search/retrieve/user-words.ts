@@ -1,7 +1,7 @@
 import path from "node:path";
 import { GlobList } from "../../corpus-adapters/scan/globs.js";
 import { DreamwikiError } from "../../wiki/errors.js";
-import { PLAIN_FILE_NAME, readFile, SETTINGS_FILE } from "../../wiki/folder/files.js";
+import { PLAIN_FILE_NAME, readFile, SETTINGS_FILE, settingsText } from "../../wiki/folder/files.js";
 
 /** What the user has told search about their corpus. It is read for each query, so a change needs no build. */
 export interface UserWords {
@@ -44,7 +44,7 @@ function wordsInSettings(wikiFolder: string): UserWords {
 function readSettings(wikiFolder: string): { file: string | undefined; weights: [glob: string, weight: number][] } {
   let settings: { synonyms?: unknown; weights?: object } | null;
   try {
-    settings = JSON.parse(readFile(wikiFolder, SETTINGS_FILE)?.trim() || "{}");
+    settings = JSON.parse(settingsText(wikiFolder) ?? "{}");
   } catch {
     throw new DreamwikiError(`${SETTINGS_FILE} is not valid JSON`);
   }

@@ -107,6 +107,8 @@ test("the user's synonyms and weights hold at once, in either mode", () => {
     set({ synonyms: "words.csv", weights: { "*.txt": 20 } });
     expect(sources("launching ramps", { mode })[0]).toBe("handbook.txt");
   }
+  writeFiles(folder, { ".dreamwiki/last-settings.json": readFileSync(file, "utf8"), "dreamwiki.json": "\0\0" });
+  expect(sources("launching ramps")[0]).toBe("handbook.txt");
   set({ synonyms: "../words.csv" });
   expect(wiki.search("dock").notice).toContain("a file in the wiki's folder");
   set({ synonyms: "gone.csv" });

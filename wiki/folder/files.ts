@@ -6,6 +6,8 @@ import type writeFileAtomic from "write-file-atomic";
 export const SETTINGS_FILE = "dreamwiki.json";
 export const LOCK_FILE = "dreamwiki.lock";
 export const STORE_FOLDER = ".dreamwiki";
+/** What dreamwiki last wrote as the settings. Without it, a blank file would take the exclusions with it. */
+export const SETTINGS_COPY = path.join(STORE_FOLDER, "last-settings.json");
 export const NOTES_FOLDER = "notes";
 export const PAGE_FOLDERS = ["topics", "areas", "sources"];
 
@@ -22,7 +24,13 @@ export function isBlank(text: string): boolean {
   return /^[\0\s]*$/.test(text);
 }
 
-/** If so, `readSettings` gives the copy that the last run kept. */
+/** The text of the settings or, if their file is blank, of the copy that the last run kept. Nothing if there is no file. */
+export function settingsText(wikiFolder: string): string | undefined {
+  const written = readFile(wikiFolder, SETTINGS_FILE);
+  const text = written !== undefined && isBlank(written) ? (readFile(wikiFolder, SETTINGS_COPY) ?? "") : written;
+  return text?.replace(/^\ufeff/, "");
+}
+
 export function areSettingsBlank(wikiFolder: string): boolean {
   const text = readFile(wikiFolder, SETTINGS_FILE);
   return text !== undefined && isBlank(text);

@@ -5,10 +5,7 @@ import { DreamwikiError } from "../errors.js";
 import { uniqueBy } from "../ordering.js";
 import type { Table } from "../plan/brief.js";
 import { nameKey } from "../text/names.js";
-import { isBlank, PLAIN_FILE_NAME, readFile, replaceFile, SETTINGS_FILE, STORE_FOLDER } from "./files.js";
-
-/** What dreamwiki last wrote as the settings. Without it, a blank file would take the exclusions with it. */
-const SETTINGS_COPY = path.join(STORE_FOLDER, "last-settings.json");
+import { isBlank, PLAIN_FILE_NAME, replaceFile, SETTINGS_COPY, SETTINGS_FILE, settingsText } from "./files.js";
 
 const roleSchema = z.enum(["planner", "writer", "dreamer", "answerer"]);
 export type Role = z.infer<typeof roleSchema>;
@@ -124,17 +121,16 @@ export function parseSettings(values: unknown, origin: string): Settings {
 }
 
 export function readSettings(wikiFolder: string): Settings | undefined {
-  const written = readFile(wikiFolder, SETTINGS_FILE);
-  if (written === undefined) return undefined;
+  const text = settingsText(wikiFolder);
+  if (text === undefined) return undefined;
   const file = path.join(wikiFolder, SETTINGS_FILE);
-  const text = isBlank(written) ? readFile(wikiFolder, SETTINGS_COPY) : written;
-  if (text === undefined || isBlank(text)) {
+  if (isBlank(text)) {
     throw new DreamwikiError(
       `${file} is empty and no copy is kept; restore it, or delete it and run "dreamwiki build CORPUS" with the same options as before`,
     );
   }
   try {
-    return parseSettings(JSON.parse(text.replace(/^\ufeff/, "")), file);
+    return parseSettings(JSON.parse(text), file);
   } catch (error) {
     throw error instanceof SyntaxError ? new DreamwikiError(`${file} is not valid JSON: ${error.message}`) : error;
   }
