@@ -18,21 +18,41 @@ export interface NoteOptions extends NoteRequest {
   wiki: string;
 }
 
+export type NoteTaker = (options: NoteOptions) => Promise<{ id: string; file: string }>;
+
+/** What evidence may name: the captured text alone, or also a file of the corpus that is newer. */
+type EvidenceReach = "captured" | "disk";
+
+export const noteSchema = z.strictObject({
+  text: z
+    .string()
+    .default("")
+    .describe(`The lesson, so that it can be understood on its own. At most ${MAX_NOTE_LENGTH} characters`),
+  evidence: z.array(z.string()).optional().describe("What shows it: a source as path:12-20, a command, an error"),
+  replaces: z.string().optional().describe("The id of a note that this one takes the place of"),
+  retracts: z.string().optional().describe("The id of a note that is wrong; the text may say why"),
+});
+
 /** Records a note, which search finds at once and the next dream checks. */
-export async function note({ wiki, ...request }: NoteOptions): Promise<{ id: string; file: string }> {
+export const note: NoteTaker = (options) => takeNote(options, "disk");
+
+/** For a server's client, who must not learn whether a file that is kept out exists, or how long it is. */
+export const remoteNote: NoteTaker = (options) => takeNote(options, "captured");
+
+async function takeNote({ wiki, ...request }: NoteOptions, reach: EvidenceReach): ReturnType<NoteTaker> {
   const wikiFolder = path.resolve(wiki);
-  const id = await recordNote(wikiFolder, request).catch((error: unknown) => {
+  const id = await recordNote(wikiFolder, request, reach).catch((error: unknown) => {
     throw explained(error, wikiFolder);
   });
   return { id, file: path.join(wiki, "notes", `${id}.md`) };
 }
 
-async function recordNote(wikiFolder: string, request: NoteRequest): Promise<string> {
+async function recordNote(wikiFolder: string, request: NoteRequest, reach: EvidenceReach): Promise<string> {
   assertUsableFolder(wikiFolder);
   prepareStoreFolder(wikiFolder);
   const store = new Store(wikiFolder);
   try {
-    for (const given of request.evidence ?? []) assertLinesExist(store, given);
+    for (const given of request.evidence ?? []) assertLinesExist(store, given, reach);
     const { id, replaces, retracts } = addNote(wikiFolder, request);
     store.log.append("note", { type: "note-added", note: id, withdraws: replaces ?? retracts });
     return id;
@@ -41,8 +61,8 @@ async function recordNote(wikiFolder: string, request: NoteRequest): Promise<str
   }
 }
 
-/** Evidence may be any words. If it has the form `PATH:A-B`, those lines must be there, in the wiki or in a file that is newer. */
-function assertLinesExist(store: Store, given: string): void {
+/** Evidence may be any words. If it has the form `PATH:A-B`, those lines must be there. */
+function assertLinesExist(store: Store, given: string, reach: EvidenceReach): void {
   const [place] =
     /^[^\s:]*[./][^\s:]*:\d+(?:[-–]\d+)?$/.test(given.trim()) || /\.\w+:\d+[-–]\d+$/.test(given)
       ? parsePlace(given)
@@ -53,7 +73,7 @@ function assertLinesExist(store: Store, given: string): void {
   const snapshot = new Snapshot(store, version);
   const texts = [
     snapshot.sourceText(findSource(snapshot, place.source)?.id ?? place.source),
-    textOnDisk(store, place.source),
+    reach === "disk" ? textOnDisk(store, place.source) : undefined,
   ];
   const lines = Math.max(
     ...texts.map((text) => (text === undefined ? -1 : text.replace(/\n$/, "").split("\n").length)),
@@ -74,7 +94,7 @@ function textOnDisk(store: Store, id: string): string | undefined {
   return stats?.isFile() && stats.size < 50e6 ? fs.readFileSync(file, "latin1") : undefined;
 }
 
-export function noteTool(wiki: string): Tool {
+export function noteTool(wiki: string, take: NoteTaker = note): Tool {
   return defineTool({
     name: "note",
     description:
@@ -82,15 +102,7 @@ export function noteTool(wiki: string): Tool {
       "Do not record state that can be looked up again, such as a file's contents or a task's progress. One lesson to a note. " +
       "It is searchable at once, and marked unverified until it has been checked. If search shows a note that is wrong, replace or retract it.",
     isReadOnly: false,
-    schema: z.strictObject({
-      text: z
-        .string()
-        .default("")
-        .describe(`The lesson, so that it can be understood on its own. At most ${MAX_NOTE_LENGTH} characters`),
-      evidence: z.array(z.string()).optional().describe("What shows it: a source as path:12-20, a command, an error"),
-      replaces: z.string().optional().describe("The id of a note that this one takes the place of"),
-      retracts: z.string().optional().describe("The id of a note that is wrong; the text may say why"),
-    }),
-    answer: async (request) => `Recorded as ${(await note({ wiki, ...request })).id}.`,
+    schema: noteSchema,
+    answer: async (request) => `Recorded as ${(await take({ wiki, ...request })).id}.`,
   });
 }

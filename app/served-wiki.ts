@@ -50,6 +50,17 @@ export class ServedWiki {
     return wiki instanceof WikiUnavailable ? wiki.message : undefined;
   }
 
+  /** Whether a search would be answered: there is a live version, and its store and index can be read. */
+  async isReady(): Promise<boolean> {
+    try {
+      // A word that no corpus holds costs one look into the index, and counts as nobody's question.
+      await this.reader.files("dreamwikireadinessprobe", {});
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   /** The wiki, or why there is none to serve. */
   async currentOrObstacle(): Promise<OpenWiki | WikiUnavailable> {
     try {

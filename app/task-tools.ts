@@ -6,7 +6,19 @@ import { defineTool, ListedFaults } from "../agents/tools/tool.js";
 import type { Assigned } from "../pipeline/tasks/outside-agents.js";
 import { submitTask, takeTask, withNewestVersion } from "../pipeline/tasks/outside-agents.js";
 import { describeOutcome } from "../pipeline/tasks/submit.js";
-import { noteTool } from "./notes.js";
+import { type NoteTaker, noteTool } from "./notes.js";
+
+export const taskChoiceSchema = z.strictObject({
+  page: z.string().optional().describe("The task of writing this page"),
+  kind: z.string().optional().describe("Only a task of this kind"),
+});
+
+export const submissionSchema = z.strictObject({
+  ticket: z.string(),
+  submission: z
+    .union([z.string(), z.record(z.string(), z.unknown())])
+    .describe("The Markdown, or the JSON that the task's schema describes"),
+});
 
 export function noTaskLeft(queued: Record<string, number>): string {
   const counts = Object.entries(queued).map(([kind, count]) => `${count} ${kind}`);
@@ -38,17 +50,14 @@ export function showPage(wiki: string, page: string, includesSetAside = false): 
 }
 
 /** `note` and the `task` commands as tools. */
-export function taskTools(wiki: string): Tool[] {
+export function taskTools(wiki: string, takeNote?: NoteTaker): Tool[] {
   const next = defineTool({
     name: "task_next",
     description:
       "Take the next task in writing the wiki: its instructions, evidence and ticket. It is yours for 30 minutes.",
     isReadOnly: false,
     maxReplyBytes: MAX_TASK_REPLY_BYTES,
-    schema: z.strictObject({
-      page: z.string().optional().describe("The task of writing this page"),
-      kind: z.string().optional().describe("Only a task of this kind"),
-    }),
+    schema: taskChoiceSchema,
     async answer(choice) {
       const { task, queued } = await takeTask(path.resolve(wiki), choice);
       const howTo =
@@ -62,17 +71,12 @@ export function taskTools(wiki: string): Tool[] {
       "Hand in a task. Code checks its citations, facts, links and size, and lists any problems for you to mend.",
     isReadOnly: false,
     maxReplyBytes: MAX_TASK_REPLY_BYTES,
-    schema: z.strictObject({
-      ticket: z.string(),
-      submission: z
-        .union([z.string(), z.record(z.string(), z.unknown())])
-        .describe("The Markdown, or the JSON that the task's schema describes"),
-    }),
+    schema: submissionSchema,
     async answer({ ticket, submission }) {
       const outcome = await submitTask(path.resolve(wiki), ticket, submission);
       if (outcome.status === "accepted") return describeOutcome(outcome);
       throw new ListedFaults(describeOutcome(outcome));
     },
   });
-  return [noteTool(wiki), next, submit, showTool("task_show", (page) => showPage(wiki, page))];
+  return [noteTool(wiki, takeNote), next, submit, showTool("task_show", (page) => showPage(wiki, page))];
 }

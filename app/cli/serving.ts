@@ -1,18 +1,17 @@
 import type { ServedWiki } from "../served-wiki.js";
-import type { CommonOptions } from "./options.js";
-import { warn } from "./terminal.js";
 
 interface Server {
   close(): Promise<void>;
 }
 
 /**
- * Runs a server until SIGINT, SIGTERM or the end of `input`, then closes it and its wiki.
+ * Runs a server until SIGINT, SIGTERM or the end of `input`, then closes it and its wikis.
  * With the handlers gone, a second signal ends the process at once.
  */
 export async function serveUntilStopped(
-  { wiki: folder }: CommonOptions,
-  start: (served: ServedWiki) => Promise<Server>,
+  wikis: ServedWiki[],
+  start: () => Promise<Server>,
+  warn: (message: string) => void,
   input?: NodeJS.ReadableStream,
 ): Promise<void> {
   const stopped = new Promise<void>((resolve) => {
@@ -24,18 +23,19 @@ export async function serveUntilStopped(
     input?.once("end", stop).once("close", stop);
   });
 
-  const { ServedWiki } = await import("../served-wiki.js");
-  const served = new ServedWiki(folder);
   try {
-    const obstacle = await served.whyUnavailable();
-    if (obstacle)
-      warn(
-        `Nothing to serve yet: ${obstacle}. Notes are served meanwhile, and a build is picked up without a restart.`,
-      );
-    const server = await start(served);
+    for (const served of wikis) {
+      // One wiki that cannot be opened, for whatever reason, must not keep the others from being served.
+      const obstacle = await served.whyUnavailable().catch((error: Error) => `${served.folder}: ${error.message}`);
+      if (obstacle)
+        warn(
+          `Nothing to serve yet: ${obstacle}. Notes are served meanwhile, and a build is picked up without a restart.`,
+        );
+    }
+    const server = await start();
     await stopped;
     await server.close();
   } finally {
-    await served.close();
+    await Promise.all(wikis.map((served) => served.close()));
   }
 }

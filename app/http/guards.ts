@@ -1,7 +1,11 @@
-import { createHash, timingSafeEqual } from "node:crypto";
-import type { MiddlewareHandler } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
+import type { Access, Caller } from "../access/access.js";
+import { splitPath } from "./hosted-wiki.js";
 import { isLoopback } from "./loopback.js";
+
+const MAX_BODY_MIB = 4;
 
 /** Against DNS rebinding: a web page can point its own name at 127.0.0.1, but its requests still carry that name. */
 export const loopbackHostOnly: MiddlewareHandler = async (context, next) => {
@@ -22,25 +26,33 @@ export const sameOriginOnly: MiddlewareHandler = async (context, next) => {
   await next();
 };
 
-/** A browser cannot send a bearer token, so it is asked for the same token as a password, under any user name. */
-export function tokenOnly(token: string): MiddlewareHandler {
-  // Digests have one length, so the time taken tells nothing about the token, not even its size.
-  const digestOf = (text: string): Buffer => createHash("sha256").update(text).digest();
-  const expected = digestOf(token);
-  return async (context, next) => {
-    const offered = tokenIn(context.req.header("authorization") ?? "");
-    if (offered === undefined || !timingSafeEqual(digestOf(offered), expected)) {
-      context.header("WWW-Authenticate", `${isForPrograms(context.req.path) ? "Bearer" : "Basic"} realm="dreamwiki"`);
-      const message = 'send this server\'s token as "Authorization: Bearer TOKEN", or in a browser as the password';
-      throw new HTTPException(401, { message });
-    }
-    await next();
-  };
+export const smallBodiesOnly: MiddlewareHandler = bodyLimit({
+  maxSize: MAX_BODY_MIB * 2 ** 20,
+  onError() {
+    throw new HTTPException(413, { message: `a request's body may have at most ${MAX_BODY_MIB} MiB` });
+  },
+});
+
+/**
+ * Refuses a missing, a wrong and a revoked token alike.
+ * A browser cannot send a bearer token, so it is asked for the same token as a password, under any user name.
+ */
+export function callerOf(context: Context, access: Access): Caller {
+  const caller = access(tokenIn(context.req.header("authorization") ?? ""));
+  if (caller) return caller;
+  context.header("WWW-Authenticate", `${isForPrograms(context.req.path) ? "Bearer" : "Basic"} realm="dreamwiki"`);
+  const message = 'send this server\'s token as "Authorization: Bearer TOKEN", or in a browser as the password';
+  throw new HTTPException(401, { message });
 }
 
-/** Whether a path is the API's or MCP's. All others are the reader's. */
+export function assertMayWrite(caller: Caller, wiki: string): void {
+  if (!caller.mayWrite(wiki))
+    throw new HTTPException(403, { message: "notes and tasks need a token that may write to this wiki" });
+}
+
+/** Whether a path is the API's, MCP's or a monitor's. All others are the reader's. */
 export function isForPrograms(path: string): boolean {
-  return /^\/(?:api|mcp|healthz)(?:\/|$)/.test(path);
+  return /^\/(?:api|mcp|healthz|readyz|metrics)(?:\/|$)/.test(splitPath(path).route);
 }
 
 function tokenIn(authorization: string): string | undefined {

@@ -2,15 +2,12 @@ import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import net from "node:net";
 import path from "node:path";
-import { createMcpHandler } from "@modelcontextprotocol/server";
 import { beforeAll, describe, expect, test } from "vitest";
-import { httpApp } from "../../app/http/app.js";
-import { mcpServerFactory } from "../../app/mcp/server.js";
-import { ServedWiki } from "../../app/served-wiki.js";
+import { sharedTokenAccess } from "../../app/access/access.js";
 import { HANDBOOK } from "../support/corpora.js";
 import { folderWith, freshPath, writeFiles } from "../support/files.js";
-import { BIN, dreamwiki } from "../support/wikis.js";
-import { serving, started } from "./servers.js";
+import { BIN, dreamwiki, jsonLines } from "../support/wikis.js";
+import { inProcess, serving, started } from "./servers.js";
 
 const wiki = freshPath();
 const corpus = folderWith({
@@ -138,16 +135,13 @@ describe("the guards", () => {
 
   test("on a network any Host will do with the token, but no foreign Origin", async () => {
     // In process, so that the test opens no port to the network.
-    const served = new ServedWiki(wiki);
-    const mcp = createMcpHandler(mcpServerFactory(served.reader));
-    const app = httpApp(served, mcp, { host: "0.0.0.0", token: "open-sesame", onError() {} });
+    const request = inProcess(wiki, { host: "0.0.0.0", access: sharedTokenAccess("open-sesame") });
     const statusWith = async (headers: Record<string, string>) =>
-      (await app.request("/api/status", { headers: { host: "wiki.example", ...headers } })).status;
+      (await request("/api/status", { headers: { host: "wiki.example", ...headers } })).status;
     const authorization = "Bearer open-sesame";
     expect(await statusWith({})).toBe(401);
     expect(await statusWith({ authorization })).toBe(200);
     expect(await statusWith({ authorization, origin: "https://other.example" })).toBe(403);
-    await served.close();
   });
 });
 
@@ -164,7 +158,8 @@ describe("the process", () => {
     stalled.write("GET /api/status HTTP/1.1\r\n");
     await get("/api/status");
     child.kill(signal);
-    expect(await ended).toEqual({ code: 0, stderr: "" });
+    const { code, stderr } = await ended;
+    expect([code, jsonLines(stderr)]).toMatchObject([0, [{ level: "info", route: "/api/status", status: 200 }]]);
     stalled.destroy();
   });
 
@@ -177,6 +172,8 @@ describe("the process", () => {
     const packages = new Set(Array.from(stderr.matchAll(/node_modules\/([^/]+)\//g), ([, name]) => name));
     expect(status).toBe(0);
     expect(packages).toContain("commander");
-    expect(["zod", "hono", "@hono", "@modelcontextprotocol"].filter((name) => packages.has(name))).toEqual([]);
+    expect(
+      ["zod", "hono", "@hono", "@modelcontextprotocol", "prom-client"].filter((name) => packages.has(name)),
+    ).toEqual([]);
   });
 });

@@ -1,12 +1,10 @@
-import { createMcpHandler } from "@modelcontextprotocol/server";
 import { afterAll, expect, test, vi } from "vitest";
 import { readingTools } from "../../agents/tools/reading-tools.js";
-import { httpApp } from "../../app/http/app.js";
-import { mcpServerFactory } from "../../app/mcp/server.js";
 import { ServedWiki } from "../../app/served-wiki.js";
 import { PassageIndex } from "../../search/index/passage-index.js";
 import { assertAffordablePhrases, QUERY_LIMITS } from "../../search/query-limits.js";
 import { contentHash } from "../../wiki/content-hash.js";
+import { inProcess } from "../app/servers.js";
 import { HANDBOOK } from "../support/corpora.js";
 import { freshPath } from "../support/files.js";
 import { built, dreamwiki } from "../support/wikis.js";
@@ -49,11 +47,7 @@ test.each<[string, () => unknown]>([
 test("the command, HTTP and the tools refuse alike", async () => {
   const message = expect.stringContaining("the limit is 100");
   expect(dreamwiki("search", LONG_PHRASE, "--wiki", folder)).toMatchObject({ status: 1, stderr: message });
-  const mcp = createMcpHandler(mcpServerFactory(served.reader));
-  const app = httpApp(served, mcp, { host: "127.0.0.1", token: undefined, onError: () => {} });
-  const reply = await app.request(`/api/search?q=${encodeURIComponent(LONG_PHRASE)}`, {
-    headers: { host: "localhost" },
-  });
+  const reply = await inProcess(folder)(`/api/search?q=${encodeURIComponent(LONG_PHRASE)}`);
   expect([reply.status, await reply.json()]).toEqual([400, { error: message }]);
   expect(await callTool("search", { query: LONG_PHRASE })).toEqual({ isError: true, text: message });
 });
