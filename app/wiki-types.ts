@@ -32,6 +32,8 @@ export interface Status {
   hasUnfinishedPurge: boolean;
   /** A newer version that waits to be promoted. */
   awaitingReview: number | null;
+  /** A gate stopped that version, or one before it. */
+  isHeldByGate: boolean;
   /** By role and model, over all runs. */
   spend: Spend[];
   /** How many tasks wait for outside agents. */

@@ -155,6 +155,7 @@ export class OpenWiki implements Wiki {
       setAside: record.setAside ?? [],
       hasUnfinishedPurge: hasUnfinishedPurge(this.#folder),
       awaitingReview: this.versions().findLast(({ state }) => state === "awaiting review")?.version ?? null,
+      isHeldByGate: store.versions.heldByGate() !== undefined,
     };
   }
 

@@ -1,8 +1,8 @@
 // Usage: npm run bench:fit -- FOLDER. Fits search/expand/weights.ts to the tuning half of each question set.
 import fs from "node:fs";
-import { isSource } from "../app/eval/evaluate.js";
-import type { Question } from "../app/eval/questions.js";
 import { CorpusGraph } from "../graph/corpus-graph.js";
+import { isSource } from "../pipeline/evaluation/question-result.js";
+import type { Question } from "../pipeline/evaluation/questions.js";
 import { findChains, stepsOf } from "../search/expand/chains.js";
 import { effortFor } from "../search/expand/effort.js";
 import { WEIGHTS, type Weights } from "../search/expand/weights.js";

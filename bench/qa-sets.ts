@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { type Question, readQuestions } from "../app/eval/questions.js";
 import { build } from "../app/index.js";
+import { type Question, readQuestions } from "../pipeline/evaluation/questions.js";
 
 export interface QaSet {
   name: string;

@@ -12,6 +12,7 @@ export type LogEvent =
   | { type: "dream-finished"; changes: number }
   | { type: "version-published"; version: number; isPromoted: boolean; restores?: number }
   | { type: "version-promoted"; version: number }
+  | { type: "gate-checked"; version: number; against: number; isWorse: boolean; lost: number; gained: number }
   | { type: "versions-pruned"; versions: number[] }
   | { type: "garbage-swept"; documents: number }
   | { type: "sources-purged"; sources: number }

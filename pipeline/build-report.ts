@@ -1,6 +1,7 @@
 import { pageFile } from "../wiki/page/page.js";
 import type { Store } from "../wiki/store/store.js";
 import { kindOfChange, sourceChanges } from "../wiki/store/version-diff.js";
+import type { Comparison } from "./evaluation/compare.js";
 import type { Tally } from "./models/job.js";
 
 export interface BuildReport {
@@ -41,6 +42,8 @@ export interface BuildReport {
   /** Consequences of the options that their user may not have meant. */
   warnings: string[];
   spentUsd: number;
+  /** Present when a gate held a version against the live one. If that `isWorse`, readers keep the live one. */
+  gate?: Comparison;
   /** Present when Claude or outside agents were asked for. */
   agents?: AgentsReport;
 }

@@ -6,6 +6,7 @@ import { DreamwikiError } from "../wiki/errors.js";
 import { Store } from "../wiki/store/store.js";
 import { assertUsableFolder, prepareStoreFolder, storeFolder } from "../wiki/store/store-files.js";
 import type { BuildReport } from "./build-report.js";
+import { readGate } from "./evaluation/gate.js";
 import { EmptyCorpus, scanOrRefuse } from "./ingestion/empty-corpus.js";
 import { bytesOf } from "./ingestion/ingest.js";
 import { refuseOtherCorpus } from "./ingestion/other-corpus.js";
@@ -53,10 +54,11 @@ export async function buildOn(workers: Workers, options: RunOptions, resolved: R
   const wikiFolder = folderOf(options);
   const { settings } = resolved;
   const choice = resolveAgent(options, settings);
+  const gate = readGate(options.gate);
   const publishAs = options.promote === false ? "review" : "live";
   const report = await afterScanning(wikiFolder, wikiFolder, workers, resolved, (storage, watched, scan) =>
     withAgents(storage.store, watched, choice, (agents) =>
-      makeVersion(storage, watched, { settings, corpus: { scan, resolved }, agents, publishAs }),
+      makeVersion(storage, watched, { settings, corpus: { scan, resolved }, agents, publishAs, gate }),
     ),
   );
   return { ...report, warnings: [...report.warnings, ...(await finishPurge(wikiFolder))] };

@@ -10,6 +10,7 @@ import { BY_USER } from "../wiki/plan/brief.js";
 import { Snapshot } from "../wiki/store/snapshot.js";
 import type { Store } from "../wiki/store/store.js";
 import type { BuildReport } from "./build-report.js";
+import { readGate } from "./evaluation/gate.js";
 import { makeVersion, withAgents } from "./make-version.js";
 import type { RunOptions } from "./options/run-options.js";
 import { folderOf, resolveAgent } from "./options/run-options.js";
@@ -44,6 +45,7 @@ export interface DreamReport extends BuildReport {
 
 /** Improves a built wiki round by round, without reading the corpus again. Returns the last round's report. */
 export async function dreamRounds(options: DreamOptions): Promise<DreamReport> {
+  const gate = readGate(options.gate);
   await finishPurge(folderOf(options));
   const { rounds = 1, questions = [], onRound } = options;
   const publishAs = options.promote === false ? "review" : "live";
@@ -58,7 +60,7 @@ export async function dreamRounds(options: DreamOptions): Promise<DreamReport> {
           nextDraft(store).version - 1,
           typeof agents === "object" ? agents.tally().done : 0,
         ];
-        const built = await makeVersion(storage, workers, { settings, agents, isDream: true, publishAs });
+        const built = await makeVersion(storage, workers, { settings, agents, isDream: true, publishAs, gate });
         const heldBack = questionsIn(new Results(store.results.all())).filter(isHeldBack);
         const answeredIn = (version: number): number => {
           const searcher = new Searcher(new Snapshot(store, version), storage.indexes, () => false);

@@ -9,6 +9,7 @@ import type { AgentsReport, BuildReport } from "./build-report.js";
 import { buildReport } from "./build-report.js";
 import { dream } from "./dreams/dream.js";
 import { NOTHING_SCREENED, screen, withScreened } from "./erasure/screen.js";
+import { type Gate, passGate } from "./evaluation/gate.js";
 import { ingest } from "./ingestion/ingest.js";
 import type { ClaudeAgents } from "./models/claude-agents.js";
 import { folderWarnings, recordChoices } from "./options/record-choices.js";
@@ -36,6 +37,7 @@ export interface Order {
   isDream?: boolean;
   /** `trial` is for `tune`: like `review`, but no later run waits for it. */
   publishAs: "live" | "review" | "trial";
+  gate?: Gate;
 }
 
 /**
@@ -44,7 +46,7 @@ export interface Order {
  */
 export async function makeVersion(storage: Storage, workers: Workers, order: Order): Promise<BuildReport> {
   const { store, indexes } = storage;
-  const { settings, corpus, agents, isDream = false } = order;
+  const { settings, corpus, agents, isDream = false, publishAs, gate } = order;
   const draft = nextDraft(store);
   const warnings = [...(corpus?.resolved.warnings ?? []), ...folderWarnings(store.wikiFolder)];
 
@@ -77,12 +79,15 @@ export async function makeVersion(storage: Storage, workers: Workers, order: Ord
 
     if (isDraftNew(store, draft, settings)) {
       workers.report(stageStarted("publish"));
-      publish(store, wiki, order.publishAs);
+      publish(store, wiki, gate && publishAs === "live" ? "gated" : publishAs);
     }
     recordUpToDate(store, wiki);
     if (agents === "external") agentsReport = openQueue(store, wiki, isDream);
     else if (agents) agentsReport = reportOn(agents, wiki);
   }
+
+  const gated = passGate(storage, gate, publishAs === "live");
+  warnings.push(...gated.warnings);
 
   const report = withScreened(buildReport(store, draft.version, writeFolder(store)), screened);
   warnings.push(...pruneIfDue(storage, settings));
@@ -93,6 +98,7 @@ export async function makeVersion(storage: Storage, workers: Workers, order: Ord
     sources: { ...report.sources, ignored: corpus?.scan.ignored.size ?? 0 },
     warnings: [...new Set([...warnings, ...report.warnings])],
     spentUsd: typeof agents === "object" ? agents.tally().spentUsd : 0,
+    ...(gated.comparison && { gate: gated.comparison }),
     ...(agentsReport && { agents: agentsReport }),
   };
 }

@@ -36,12 +36,14 @@ export function recordUpToDate(store: Store, wiki: WikiView): void {
   );
 }
 
-/** Makes the draft a version, in one step. One that builds on a version which awaits review has to wait too. */
-export function publish(store: Store, wiki: WikiView, as: "live" | "review" | "trial"): void {
+/** Makes the draft a version, in one step. One that builds on a version which waits has to wait too, and for the same. */
+export function publish(store: Store, wiki: WikiView, as: "live" | "gated" | "review" | "trial"): void {
   const { snapshot, plan, settings } = wiki;
   const pages = snapshot.pages();
   const live = store.versions.live()?.version ?? 0;
-  const isHeldUp = store.versions.all().some(({ version, isTrial }) => version > live && !isTrial);
+  const waiting = store.versions.all().filter(({ version, isTrial }) => version > live && !isTrial);
+  const isPromoted = as === "live" && waiting.length === 0;
+  const needsReview = as === "review" || as === "trial" || waiting.some(({ waitsForGate }) => !waitsForGate);
   const setAside = plan.briefs.flatMap(({ name }) => {
     const reason = wiki.whySetAside(name);
     return reason === undefined ? [] : [{ name, reason }];
@@ -58,8 +60,9 @@ export function publish(store: Store, wiki: WikiView, as: "live" | "review" | "t
     wikiBytes: pages.reduce((sum, { markdown }) => sum + Buffer.byteLength(markdown), 0),
     isCutForSpace: plan.isCutForSpace,
     setAside,
-    isPromoted: as === "live" && !isHeldUp,
+    isPromoted,
     isTrial: as === "trial",
+    ...(!isPromoted && !needsReview && { waitsForGate: true }),
   });
 }
 

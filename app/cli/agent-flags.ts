@@ -15,6 +15,7 @@ export interface AgentFlags {
   threads?: number;
   redis?: string;
   promote?: boolean;
+  gate?: string;
 }
 
 export function addAgentFlags(command: Command, agents: AgentFlags["agent"][]): Command {
@@ -41,6 +42,10 @@ export function addRunFlags(command: Command): Command {
     .option("--forget-lost-batches", "give up a batch that the API cannot find, and buy its responses again")
     .option("--dry-run", "estimate what Claude agents would cost; send and publish nothing")
     .option("--no-promote", "leave the new version for review; readers keep the live one")
+    .option(
+      "--gate <file>",
+      "make the new version live only if it does no worse on these questions, as eval takes them",
+    )
     .option("--threads <n>", "worker threads (default: one for each core, up to 8)", wholeNumber(1, 256))
     .option("--redis <url>", "send tasks to the workers on this Redis; --threads is then their total (default: 128)");
 }

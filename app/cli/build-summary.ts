@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { BuildReport } from "../../pipeline/build-report.js";
 import { counted } from "../../wiki/page/phrasebook.js";
+import { describeComparison } from "../eval/describe-questions.js";
 import { agentsSummary } from "./agent-summary.js";
 import { DEFAULT_WIKI } from "./options.js";
 import { formatBytes, formatDuration } from "./terminal.js";
@@ -14,7 +15,7 @@ export function buildSummary(
   seconds: number,
   topic?: { name: string; title: string },
 ): string {
-  const { version, sources, pages, size, agents } = report;
+  const { version, sources, pages, size, agents, gate } = report;
   const { added, changed, moved, removed, unchanged, skipped, partlyRead, ignored } = sources;
   const listed = (counts: Record<string, number>): string =>
     Object.entries(counts)
@@ -34,6 +35,8 @@ export function buildSummary(
     size.pagesShortened > 0 && !isUnchanged && `  Shortened to fit: ${counted(size.pagesShortened, "page")}`,
     size.isCutForSpace && "  The size limit capped the number of pages; --max-size raises it.",
     ...(agents ? agentsSummary(agents, report.spentUsd) : []),
+    gate !== undefined && describeComparison(gate),
+    gate !== undefined && report.isLive && isUnchanged && "It is now live.",
   ];
   const review = [
     "",

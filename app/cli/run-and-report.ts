@@ -8,7 +8,7 @@ import { estimateSummary, reportTrouble } from "./agent-summary.js";
 import { buildSummary } from "./build-summary.js";
 import { interruptible } from "./interruptible.js";
 import { type CommonOptions, withWiki } from "./options.js";
-import { print, printJson, warn, warnOfEdits } from "./terminal.js";
+import { EXIT, print, printJson, warn, warnOfEdits } from "./terminal.js";
 
 /** What `build` and `dream` share: from their flags to a run, and from its result to output and an exit code. */
 export async function runAndReport(
@@ -16,11 +16,11 @@ export async function runAndReport(
   command: Command,
   run: (options: RunOptions) => Promise<BuildReport | Estimate>,
 ): Promise<void> {
-  const { wiki, threads, promote, redis } = flags;
+  const { wiki, threads, promote, gate, redis } = flags;
   const claude = claudeOptionsFrom(flags, command);
   const agent = claude ? { claude } : flags.agent === "external" ? "external" : "extractive";
   const result = await interruptible((controls) =>
-    run({ wiki, threads, promote, redis, agent, onNotice: warn, ...controls }),
+    run({ wiki, threads, promote, gate, redis, agent, onNotice: warn, ...controls }),
   ).catch((error: unknown) => {
     if (flags.json) printJson({ error: error instanceof Error ? error.message : String(error) });
     throw error;
@@ -34,6 +34,10 @@ export async function runAndReport(
   for (const warning of result.warnings) warn(warning);
   warnOfEdits(result.editedFiles);
   if (result.agents) reportTrouble(result.agents);
+  if (result.gate?.isWorse) {
+    warn(`The gate stopped version ${result.gate.version}. Readers keep version ${result.gate.against}.`);
+    process.exitCode = EXIT.failed;
+  }
 }
 
 function printSummary(report: BuildReport, options: CommonOptions): Promise<void> {

@@ -1,12 +1,12 @@
-import { type Answer, answerQuestions } from "../../pipeline/models/answers.js";
+import { holds, mean, percent } from "../../pipeline/evaluation/question-result.js";
+import type { Question } from "../../pipeline/evaluation/questions.js";
+import { type Answer, type AnswerOptions, answerQuestions } from "../../pipeline/models/answers.js";
 import type { ClaudeOptions } from "../../pipeline/models/claude-options.js";
 import type { Tally } from "../../pipeline/models/job.js";
-import type { RunOptions } from "../../pipeline/options/run-options.js";
 import type { SearchMode } from "../../search/search-types.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { plainText } from "../../wiki/page/inline.js";
-import { holds, MODES, mean, percent } from "./evaluate.js";
-import type { Question } from "./questions.js";
+import { MODES } from "./evaluate.js";
 
 export interface AnswerScore {
   mode: SearchMode;
@@ -19,7 +19,7 @@ export interface AnswerScore {
 
 /** Has Claude answer every question that has an expected answer, once in each mode. */
 export async function scoreAnswers(
-  options: RunOptions,
+  options: AnswerOptions,
   claude: ClaudeOptions,
   all: Question[],
 ): Promise<{ answers: AnswerScore[]; tally: Tally }> {

@@ -25,13 +25,18 @@ export interface Answer {
   tokens: number;
 }
 
+export interface AnswerOptions extends Omit<RunOptions, "agent"> {
+  /** By default, the live one. */
+  version?: number;
+}
+
 /**
- * Has the answerer take each question, on the live version and within a budget of its own. It takes no run lock.
+ * Has the answerer take each question, on one version and within a budget of its own. It takes no run lock.
  * Answers and lasting failures are kept, so asking the same of the same version and model is free.
  * An answer that could not be had is missing.
  */
 export async function answerQuestions(
-  options: Omit<RunOptions, "agent">,
+  options: AnswerOptions,
   claude: ClaudeOptions,
   questions: Asked[],
   workers: Workers = resolveWorkers(options),
@@ -41,7 +46,7 @@ export async function answerQuestions(
   const storage = openStorage(wikiFolder);
   const { store } = storage;
   try {
-    const version = store.versions.live()?.version;
+    const version = options.version ?? store.versions.live()?.version;
     if (!version) throw new DreamwikiError(`the first build of ${wikiFolder} has not finished`);
     const model = resolved.models.answerer.name;
     const tasks = questions.map(({ question, mode }): Task<Asked> => {

@@ -26,6 +26,8 @@ export interface RunOptions {
   redis?: string | { url: string; leaseMs?: number };
   /** With `false`, the new version waits for review, and readers keep the live one. */
   promote?: boolean;
+  /** A file of questions, as `eval` takes it. The new version goes live only if it does no worse on them than the live one. */
+  gate?: string;
   /** Stops the run once the tasks in flight are stored. Running it again resumes it. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;

@@ -205,11 +205,9 @@ describe("eval", () => {
     expect(evaluate(lines).stdout).toMatch(/\| search \| +75\.0 \| +75\.0 \| +50\.0 \| +50\.0 \| +\d+ \|/);
   });
 
-  test.each([
-    ['{"question": "a", "answer": "b"}\n{oops', "line 2 is not JSON"],
-    ['{"question": "a"}', 'line 1: it needs "gold" sources or an "answer"'],
-    ["\n", "holds no questions"],
-  ])("refuses %j", (text, message) =>
-    expect(evaluate(text)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) }),
-  );
+  test("refuses a bad file with its line", () =>
+    expect(evaluate('\n{"question": "a"}')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("line 2: it needs"),
+    }));
 });

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readChecks } from "../../app/eval/questions.js";
+import { readChecks } from "../../pipeline/evaluation/questions.js";
 import { splitChecks } from "../../pipeline/tuning/checks.js";
 import { submitting } from "../agents-at-work/scripted-model.js";
 import { staged, withClaude } from "../agents-at-work/stage.js";

@@ -22,6 +22,8 @@ export interface VersionRecord {
   setAside?: { name: string; reason: string }[];
   /** It is one of the trials that `tune` makes, which a refresh passes over. */
   isTrial?: boolean;
+  /** It needs no person's review: a gate promotes it if it is no worse than the live version. */
+  waitsForGate?: boolean;
   /** For a rollback: the version that it is a copy of. */
   restores?: number;
 }
@@ -50,6 +52,12 @@ export class VersionTable {
 
   live(): VersionRecord | undefined {
     return this.all().findLast(({ isPromoted }) => isPromoted);
+  }
+
+  /** The newest version, if it is not live and only a gate keeps it back. */
+  heldByGate(): VersionRecord | undefined {
+    const newest = this.newest();
+    return newest?.waitsForGate && !newest.isPromoted ? newest : undefined;
   }
 
   /** Throws for a version that never was, or has been pruned. */

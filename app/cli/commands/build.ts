@@ -89,7 +89,7 @@ function addChoiceFlags(command: Command): Command {
 }
 
 async function choicesFrom(options: Options): Promise<BuildChoices> {
-  const { textOrFile } = await import("../../read-input.js");
+  const { textOrFile } = await import("../../../pipeline/options/read-input.js");
   // A flag has the name of its choice, and passes as it is, unless it is named here.
   return {
     ...options,

@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import type { WikiQuestion } from "../../../agents/results/questions.js";
 import type { BuildReport } from "../../../pipeline/build-report.js";
 import type { DreamReport } from "../../../pipeline/dream-rounds.js";
+import { EVAL_TOKENS, soughtAnswer } from "../../../pipeline/evaluation/question-result.js";
+import type { Question } from "../../../pipeline/evaluation/questions.js";
 import { evaluate, type ModeScore } from "../../eval/evaluate.js";
-import type { Question } from "../../eval/questions.js";
 import { type AgentFlags, addRunFlags } from "../agent-flags.js";
 import { describeRoundScore } from "../agent-summary.js";
 import { addCommand, type CommonOptions, wholeNumber, withWiki } from "../options.js";
@@ -37,7 +38,7 @@ export function addDreamCommand(program: Command): void {
       import("../../../pipeline/dream-rounds.js"),
       import("../../../pipeline/dry-run.js"),
       import("../run-and-report.js"),
-      import("../../eval/questions.js"),
+      import("../../../pipeline/evaluation/questions.js"),
     ]);
     const questions = options.eval === undefined ? undefined : readQuestions(options.eval);
     const scores: RetrievalScore[] = [];
@@ -47,9 +48,9 @@ export function addDreamCommand(program: Command): void {
       if (questions) await scoreRound(options, questions, report, round, scores);
     };
     const toMend = (options.questions === undefined ? [] : readQuestions(options.questions)).flatMap(
-      ({ question, answer, aliases, gold }): WikiQuestion[] => {
-        // "Yes" would be found on any page.
-        const parts = answer && !/^(?:yes|no)\.?$/i.test(answer) ? [answer] : [];
+      (asked): WikiQuestion[] => {
+        const { question, aliases, gold } = asked;
+        const parts = [soughtAnswer(asked) ?? []].flat();
         return parts.length > 0 || gold?.length
           ? [{ question, answer: parts, aliases: aliases ?? [], sources: gold ?? [] }]
           : [];
@@ -72,8 +73,8 @@ function scoreRound(
   round: number,
   scores: RetrievalScore[],
 ): Promise<void> {
-  return withWiki(options, (wiki) => {
-    const modes = evaluate(wiki, questions, { maxTokens: 3000 });
+  return withWiki({ ...options, at: version }, (wiki) => {
+    const modes = evaluate(wiki, questions, { maxTokens: EVAL_TOKENS });
     scores.push({ round, version, spentUsd, modes });
     const shown = modes.map(
       ({ mode, recallAt5, answerInContext }) => `${mode} ${recallAt5 ?? "-"}/${answerInContext ?? "-"}`,

@@ -1,47 +1,121 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import { type Comparison, compareVersions } from "../../../pipeline/evaluation/compare.js";
+import {
+  EVAL_TOKENS,
+  type EvalOptions,
+  type QuestionResult,
+  totalScore,
+  unknownSources,
+} from "../../../pipeline/evaluation/question-result.js";
+import type { Question } from "../../../pipeline/evaluation/questions.js";
 import type { ClaudeOptions } from "../../../pipeline/models/claude-options.js";
 import { counted } from "../../../wiki/page/phrasebook.js";
-import { type EvalOptions, evaluate, unknownSources } from "../../eval/evaluate.js";
-import type { Question } from "../../eval/questions.js";
+import { sourceChanges } from "../../../wiki/store/version-diff.js";
+import { describeComparison, describeQuestion, formatScore } from "../../eval/describe-questions.js";
+import { MODES, type ModeScore, modeScore, tryQuestions } from "../../eval/evaluate.js";
 import { scoreTable } from "../../eval/score-table.js";
+import type { OpenWiki } from "../../wiki.js";
 import { type AgentFlags, addAgentFlags, claudeOptionsFrom } from "../agent-flags.js";
 import { reportTrouble } from "../agent-summary.js";
-import { addCommand, type CommonOptions, wholeNumber, withWiki } from "../options.js";
-import { formatUsd, print, printJson, warn } from "../terminal.js";
+import { addReadingCommand, type CommonOptions, wholeNumber, withWiki } from "../options.js";
+import { EXIT, formatUsd, print, printJson, warn } from "../terminal.js";
 
-type Options = CommonOptions & EvalOptions & AgentFlags;
+interface Options extends CommonOptions, EvalOptions, AgentFlags {
+  against?: number;
+  minScore?: number;
+}
+
+interface EvalReport {
+  version: number;
+  questions: number;
+  maxTokens: number;
+  unknownSources: string[];
+  modes: ModeScore[];
+  /** This and `results` are of the mode that readers get by default. */
+  score: number | null;
+  results: QuestionResult[];
+  comparison?: Comparison;
+}
 
 export function addEvalCommand(program: Command): void {
-  const command = addCommand(program, "eval", "score wiki, search and both on your own questions")
-    .argument("<file>", 'JSON Lines: {"question": "…", "gold": ["path"], "answer": "…"}')
+  const command = addReadingCommand(program, "eval", "score a version on your own questions")
+    .argument("<file>", 'JSON Lines of {"question": "…", "gold": ["path"], "answer": "…"}, or CSV with those columns')
+    .option("--against <version>", "compare with this version, and exit with 1 if it did better", wholeNumber(1))
+    .option("--min-score <percent>", "exit with 1 if the score is under this", percentage)
     .option("--limit <n>", "the most passages for each question (default: 10)", wholeNumber(1))
-    .option("--max-tokens <n>", "the context in which the answer is sought", wholeNumber(1), 3000);
+    .option("--max-tokens <n>", "the context in which the answer is sought", wholeNumber(1), EVAL_TOKENS);
   addAgentFlags(command, ["extractive", "claude"]).action(async (file: string, options: Options) => {
     const claude = claudeOptionsFrom(options, command);
     // Loaded here so that the other commands start quickly.
-    const { readQuestions } = await import("../../eval/questions.js");
+    const { readQuestions } = await import("../../../pipeline/evaluation/questions.js");
     const questions = readQuestions(file);
-    await withWiki(options, async (wiki) => {
-      const unknown = unknownSources(wiki, questions);
-      if (unknown.length > 0) {
-        warn(
-          `The wiki lacks ${counted(unknown.length, "gold source")}, such as ${unknown[0]}. Give paths from the corpus's root.`,
-        );
-      }
-      const { maxTokens, json } = options;
-      const modes = evaluate(wiki, questions, options);
-      if (!json)
-        print(
-          `${counted(questions.length, "question")}, ${counted(maxTokens, "token")} of context\n${scoreTable(modes)}`,
-        );
-      const answered = claude && (await askEveryMode(options, claude, questions));
-      if (json) printJson({ questions: questions.length, maxTokens, unknownSources: unknown, modes, ...answered });
-    });
+    // A refresh that ends meanwhile must not change the version half way.
+    const at = await withWiki(options, (wiki) => wiki.contents().snapshot.version);
+    const report = await withWiki({ ...options, at }, (wiki) => scoreVersion(wiki, questions, options));
+    const [unknown] = report.unknownSources;
+    if (unknown !== undefined)
+      warn(
+        `The wiki lacks ${counted(report.unknownSources.length, "gold source")}, such as ${unknown}. Give paths from the corpus's root.`,
+      );
+    if (!options.json) print(describe(report));
+    const answered = claude && (await askEveryMode({ ...options, at }, claude, questions));
+    if (options.json) printJson({ ...report, ...answered });
+    reportShortfalls(report, options.minScore);
   });
 }
 
+async function scoreVersion(wiki: OpenWiki, questions: Question[], options: Options): Promise<EvalReport> {
+  const {
+    store,
+    snapshot: { version },
+  } = wiki.contents();
+  const { against, limit, maxTokens } = options;
+  const comparison =
+    against === undefined
+      ? undefined
+      : await withWiki({ ...options, at: against }, (other) => {
+          const changes = sourceChanges(store, against, version);
+          const versions = { before: { version: against, wiki: other }, after: { version, wiki }, changes };
+          return compareVersions(versions, questions, { limit, maxTokens });
+        });
+  const resultsIn = (mode: ModeScore["mode"]): QuestionResult[] =>
+    tryQuestions(wiki, questions, mode, { limit, maxTokens });
+  const results = resultsIn("both");
+  return {
+    version,
+    questions: questions.length,
+    maxTokens,
+    unknownSources: unknownSources(wiki.sources(), questions),
+    modes: MODES.map((mode) => modeScore(mode, mode === "both" ? results : resultsIn(mode))),
+    score: totalScore(results),
+    results,
+    comparison,
+  };
+}
+
+function describe({ version, questions, maxTokens, modes, score, results, comparison }: EvalReport): string {
+  return [
+    results.map(describeQuestion).join("\n"),
+    `${counted(questions, "question")}, ${counted(maxTokens, "token")} of context\n${scoreTable(modes)}`,
+    comparison ? describeComparison(comparison) : `Version ${version} scores ${formatScore(score)}.`,
+  ].join("\n\n");
+}
+
+function reportShortfalls({ version, score, comparison }: EvalReport, minScore: number | undefined): void {
+  const isUnder = minScore !== undefined && (score ?? 0) < minScore;
+  if (isUnder) warn(`Version ${version} scores ${formatScore(score)}, which is under ${minScore}%.`);
+  if (isUnder || comparison?.isWorse) process.exitCode = EXIT.failed;
+}
+
+/** 0.8 is more likely meant as a share, and as a percentage it would let everything through. */
+function percentage(typed: string): number {
+  const percent = /^\d+(?:\.\d+)?%?$/.test(typed) ? Number.parseFloat(typed) : Number.NaN;
+  if (percent <= 100 && (percent === 0 || percent > 1 || typed.endsWith("%"))) return percent;
+  throw new InvalidArgumentError("Expected a percentage such as 80%.");
+}
+
 async function askEveryMode(
-  { wiki, json }: Options,
+  { wiki, json, at }: Options,
   claude: ClaudeOptions,
   questions: Question[],
 ): Promise<object | undefined> {
@@ -49,7 +123,7 @@ async function askEveryMode(
     import("../../eval/answer-scores.js"),
     import("../interruptible.js"),
   ]);
-  const scored = await interruptible((controls) => scoreAnswers({ wiki, ...controls }, claude, questions));
+  const scored = await interruptible((controls) => scoreAnswers({ wiki, version: at, ...controls }, claude, questions));
   if (!scored) return undefined;
   const { answers, tally } = scored;
   const lines = answers.map(

@@ -17,7 +17,10 @@ export function addNoteCommand(program: Command): void {
     .action(async (words: string[], { wiki, json, evidence, replace, retract }: Options, command: Command) => {
       if (words.length === 0 && retract === undefined) command.error("error: give the note's text, or --retract ID");
       // Loaded here so that the other commands start quickly.
-      const [{ note }, { readInput }] = await Promise.all([import("../../notes.js"), import("../../read-input.js")]);
+      const [{ note }, { readInput }] = await Promise.all([
+        import("../../notes.js"),
+        import("../../../pipeline/options/read-input.js"),
+      ]);
       const text = words.join(" ") === "-" ? readInput("-") : words.join(" ");
       const recorded = await note({ wiki, text, evidence, replaces: replace, retracts: retract });
       if (json) printJson(recorded);

@@ -62,7 +62,7 @@ function listFiles(wiki: Wiki, query: string, options: Options): void {
 
 async function linesOf(file: string): Promise<string[]> {
   // Loaded here so that a single search starts quickly.
-  const { readInput } = await import("../../read-input.js");
+  const { readInput } = await import("../../../pipeline/options/read-input.js");
   const text = readInput(file);
   return text === "" ? [] : text.replace(/\n$/, "").split("\n");
 }

@@ -31,6 +31,7 @@ function describe({
   waitingKinds,
   unreadable,
   awaitingReview,
+  isHeldByGate,
   setAside,
   hasUnfinishedPurge,
 }: Status): string {
@@ -40,7 +41,9 @@ function describe({
     ...(hasUnfinishedPurge ? [`Warning: ${UNFINISHED_PURGE}`] : []),
     ...(awaitingReview === null
       ? []
-      : [`Version ${awaitingReview} awaits review; "diff" shows it, and "promote ${awaitingReview}" makes it live`]),
+      : [
+          `Version ${awaitingReview} ${isHeldByGate ? "is held by the gate" : "awaits review"}; "diff" shows it, and "promote ${awaitingReview}" makes it live`,
+        ]),
     ...unreadable.map(
       ({ path, reason, since }) =>
         `Unreadable since ${since.slice(0, 10)}, with its last text kept: ${path.replaceAll("\n", " ")} (${reason})`,

@@ -45,7 +45,7 @@ export function addTaskCommand(program: Command): void {
     .action(async (ticket: string, file: string, { wiki, json, author }: CommonOptions & { author?: string }) => {
       const [{ describeOutcome, submitTask }, { readInput }] = await Promise.all([
         loadTaskCode(),
-        import("../../read-input.js"),
+        import("../../../pipeline/options/read-input.js"),
       ]);
       const outcome = await submitTask(
         path.resolve(wiki),

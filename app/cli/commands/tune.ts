@@ -24,8 +24,8 @@ export function addTuneCommand(program: Command): void {
     // Loaded here so that the other commands start quickly.
     const [{ tune }, { readChecks }, { textOrFile }, { interruptible }, { reportTrouble }] = await Promise.all([
       import("../../../pipeline/tuning/tune.js"),
-      import("../../eval/questions.js"),
-      import("../../read-input.js"),
+      import("../../../pipeline/evaluation/questions.js"),
+      import("../../../pipeline/options/read-input.js"),
       import("../interruptible.js"),
       import("../agent-summary.js"),
     ]);

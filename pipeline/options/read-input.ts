@@ -1,7 +1,7 @@
 import fs from "node:fs";
-import { UnreadableFile } from "../corpus-adapters/adapter.js";
-import { decodeText } from "../corpus-adapters/decode.js";
-import { DreamwikiError } from "../wiki/errors.js";
+import { UnreadableFile } from "../../corpus-adapters/adapter.js";
+import { decodeText } from "../../corpus-adapters/decode.js";
+import { DreamwikiError } from "../../wiki/errors.js";
 
 const REASONS: Record<string, string> = {
   ENOENT: "it does not exist",
