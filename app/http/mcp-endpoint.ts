@@ -4,6 +4,7 @@ import { z } from "zod";
 import { readingTools } from "../../agents/tools/reading-tools.js";
 import { mcpServerFactory } from "../mcp/server.js";
 import { remoteNote } from "../notes.js";
+import type { RequestRecord } from "../operations/request-log.js";
 import { taskTools } from "../task-tools.js";
 import { assertMayWrite } from "./guards.js";
 import type { HostedWiki, WikiEnv } from "./hosted-wiki.js";
@@ -19,8 +20,13 @@ export interface McpEndpoint {
 export function mcpEndpoint({ name, served }: HostedWiki): McpEndpoint {
   const writingTools = taskTools(served.folder, remoteNote);
   const known = [...readingTools(served.reader), ...writingTools];
-  const forReaders = createMcpHandler(mcpServerFactory(served.reader));
-  const forWriters = createMcpHandler(mcpServerFactory(served.reader, writingTools));
+  const records = new WeakMap<Request, RequestRecord>();
+  const recordFailure = (error: unknown, request: Request | undefined): void => {
+    const record = request && records.get(request);
+    if (record) record.failure = error;
+  };
+  const forReaders = createMcpHandler(mcpServerFactory(served.reader, [], recordFailure));
+  const forWriters = createMcpHandler(mcpServerFactory(served.reader, writingTools, recordFailure));
   return {
     async answer({ req, env: { caller, record } }) {
       // What is not JSON is left for the handler to refuse, in the protocol's own terms.
@@ -30,6 +36,7 @@ export function mcpEndpoint({ name, served }: HostedWiki): McpEndpoint {
         .catch(() => undefined);
       const names = [parsedBody].flat().map((message) => toolCall.safeParse(message).data?.params.name);
       const called = known.filter((tool) => names.includes(tool.name));
+      records.set(req.raw, record);
       record.tool = called[0]?.name;
       if (called.some((tool) => writingTools.includes(tool))) assertMayWrite(caller, name);
       return (caller.mayWrite(name) ? forWriters : forReaders).fetch(req.raw, { parsedBody });
