@@ -37,6 +37,7 @@ const OWN_RULES: [kind: string, hint: RegExp, pattern: RegExp][] = [
   ["google", /AIza/, /\b(AIza[\w-]{35})(?![\w-])/g],
   ["aws", /A[KS]IA/, /\b(A[KS]IA[A-Z2-7]{16})\b/g],
   ["api key", /sk-[\w-]{32}/, /(?<![\w-])(sk-(?=[\w-]{0,100}[\dA-Za-z]{20})[\w-]{32,300})/g],
+  ["dreamwiki", /dreamwiki_/, /\bdreamwiki_[\w.-]{1,64}_([\da-f]{64})\b/g],
   ["web token", /eyJ/, /(?<![\w-])(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,2000})/g],
 ];
 

@@ -37,6 +37,7 @@ const SAMPLES: Record<string, [string, string, string?]> = {
   stripe: ["", `sk_live_${noise(24)}`],
   google: ["", `AIza${noise(35)}`],
   "api key": ["", `sk-${noise(48)}`],
+  dreamwiki: ["dreamwiki_support-bot_", hex(64)],
   "web token": ["", `eyJ${noise(20)}.eyJ${noise(40)}.${noise(43)}`],
   "private key": ["-----BEGIN PRIVATE KEY-----\n", noise(64), "\n-----END PRIVATE KEY-----"],
   "password in a URL": ["redis://app:", "s3cr@t!", "@db.test/0"],
