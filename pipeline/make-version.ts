@@ -91,6 +91,8 @@ export async function makeVersion(storage: Storage, workers: Workers, order: Ord
 
   const report = withScreened(buildReport(store, draft.version, writeFolder(store)), screened);
   warnings.push(...pruneIfDue(storage, settings));
+  if (corpus && !store.versions.heldByGate())
+    store.log.atomically(() => store.setFact("refreshedAt", new Date().toISOString()));
   const subjects = subjectsIn(settings.instructions ?? "").map(({ label }) => label);
   return {
     ...report,

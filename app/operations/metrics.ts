@@ -13,6 +13,11 @@ interface StoreMetric {
 
 const STORE_METRICS: StoreMetric[] = [
   {
+    name: "dreamwiki_last_good_refresh_timestamp_seconds",
+    help: "When a build or a refresh last finished and no gate kept its version back, or 0.",
+    valueIn: (store) => new Date(store.fact("refreshedAt") ?? 0).getTime() / 1000,
+  },
+  {
     name: "dreamwiki_live_version",
     help: "The number of the live version, or 0.",
     valueIn: ({ versions }) => versions.live()?.version ?? 0,

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import type { Database, RootDatabase } from "lmdb";
+import type { Database, RootDatabase, Transaction } from "lmdb";
 import { Leases } from "../../coordination-log/leases.js";
 import { Ledger } from "../../coordination-log/ledger.js";
 import { CoordinationLog } from "../../coordination-log/log.js";
@@ -7,6 +7,7 @@ import { DreamwikiError } from "../errors.js";
 import { LOCK_FILE, readFile, syncFolder } from "../folder/files.js";
 import type { Settings } from "../folder/settings.js";
 import { DocumentTable } from "./document-table.js";
+import type { FrozenFile } from "./frozen-file.js";
 import { openToRead, openToWrite, StoreOutdated } from "./lmdb.js";
 import { MaskTable } from "./mask-table.js";
 import { PageTable } from "./page-table.js";
@@ -62,6 +63,8 @@ export interface Facts {
   inheritedNames: [identity: string, name: string][];
   /** The instructions that dreamwiki itself last wrote into the settings. Any others there were typed in by hand. */
   recordedInstructions: string;
+  /** When a build or a refresh last came to its end, and no gate kept its version back. */
+  refreshedAt: string;
   /** The newest version, and a hash of the code and the results that its pages were last made from. */
   madeFrom: [version: number, inputs: string];
 }
@@ -188,8 +191,7 @@ export class Store {
     const temporary = temporaryFile(this.wikiFolder);
     removeLeftovers(this.wikiFolder);
     const copy = openToWrite(temporary);
-    const names = [...this.#root.getKeys()].map(String);
-    const tables = names.map((name) => [this.#root.openDB({ ...RAW, name }), copy.openDB({ ...RAW, name })] as const);
+    const tables = this.#rawTables().map(([name, table]) => [table, copy.openDB({ ...RAW, name })] as const);
     try {
       // Within a transaction, so that no other process adds what the copy would lack.
       this.log.atomically(() => {
@@ -206,13 +208,35 @@ export class Store {
     }
   }
 
+  /** Holds the store as it is now, while runs go on writing to it. */
+  freeze(): FrozenFile {
+    const tables = this.#rawTables();
+    this.catchUp();
+    const transaction = this.#root.useReadTransaction();
+    return {
+      async copyTo(file) {
+        const copy = openToWrite(file);
+        try {
+          for (const [name, table] of tables) copyTable(table, copy.openDB({ ...RAW, name }), transaction);
+        } finally {
+          await copy.close();
+        }
+      },
+      release: () => transaction.done(),
+    };
+  }
+
   close(): Promise<void> {
     return this.#root.close();
   }
+
+  #rawTables(): [name: string, table: Database<Buffer>][] {
+    return [...this.#root.getKeys()].map(String).map((name) => [name, this.#root.openDB({ ...RAW, name })]);
+  }
 }
 
-function copyTable(from: Database<Buffer>, to: Database<Buffer>): void {
-  const rows = from.getRange()[Symbol.iterator]();
+function copyTable(from: Database<Buffer>, to: Database<Buffer>, transaction?: Transaction): void {
+  const rows = from.getRange({ transaction })[Symbol.iterator]();
   for (let row = rows.next(); !row.done; ) {
     to.transactionSync(() => {
       for (let count = 0; !row.done && count < ROWS_PER_COPY; count++, row = rows.next()) {
