@@ -38,6 +38,8 @@ export class TokenFolder {
   readonly #folder: string;
 
   constructor(folder: string) {
+    // As from a variable that is not set. It must not stand for the working folder.
+    if (folder === "") throw new DreamwikiError("--tokens or DREAMWIKI_TOKENS is empty; give the folder of tokens");
     this.#folder = path.resolve(folder);
   }
 

@@ -64,8 +64,6 @@ function namedWikis(named: string[], command: Command): HostedWiki[] {
 function accessFor({ host, token, tokens }: ServeFlags, wikis: HostedWiki[], log: Log, command: Command): Access {
   if (token !== undefined && tokens !== undefined)
     command.error("error: DREAMWIKI_TOKEN or --token would open every wiki, whatever --tokens allows; give only one");
-  // An unset variable in a unit file must not turn the working folder into the tokens', nor the guard off.
-  if (tokens === "") command.error("error: --tokens or DREAMWIKI_TOKENS is empty; give the folder of tokens");
   if (tokens !== undefined) return namedTokenAccess(new TokenFolder(tokens), wikis, log);
   // Checked here, not by an option parser, whose message would repeat the secret.
   if (token !== undefined && !/^[!-~]+$/.test(token))

@@ -3,15 +3,13 @@ import http from "node:http";
 import net from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { DreamwikiError } from "../../wiki/errors.js";
-import type { Log, RequestRecord } from "../operations/request-log.js";
+import type { Log } from "../operations/request-log.js";
 import { type AppOptions, ServerApp } from "./app.js";
 import type { HostedWiki } from "./hosted-wiki.js";
+import { RequestTracker } from "./request-tracker.js";
 
 /** How long a stop waits for the requests that are under way. Docker kills a container after ten seconds. */
 const GRACE_MILLISECONDS = 5000;
-
-/** What the log and the metrics say when the client left before its reply was sent, as nginx's do. */
-const CLIENT_LEFT = 499;
 
 /** At Node's five seconds, a busy server hangs up on connections whose next request is already waiting. */
 const KEEP_ALIVE_MILLISECONDS = 120_000;
@@ -32,27 +30,15 @@ export interface HttpServer {
 export async function startHttpServer(wikis: HostedWiki[], options: ServerOptions): Promise<HttpServer> {
   const { host, port, log } = options;
   const app = new ServerApp(wikis, options);
-  const underWay = new Map<object, RequestRecord>();
-  const answer = getRequestListener((request, { incoming }) =>
-    app.hono.fetch(request, { record: underWay.get(incoming) ?? {} }),
-  );
-  const hangUpIfStopping = (): void => {
-    if (!server.listening && underWay.size === 0) server.closeAllConnections();
-  };
-  const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MILLISECONDS }, (incoming, outgoing) => {
-    const [record, start]: [RequestRecord, number] = [{}, performance.now()];
-    underWay.set(incoming, record);
-    // Not in a route, since MCP's replies are streams that outlast it.
-    outgoing.once("close", () => {
-      const status = outgoing.headersSent ? outgoing.statusCode : CLIENT_LEFT;
-      const finished = { ...record, method: incoming.method ?? "", status, milliseconds: performance.now() - start };
-      log.request(finished);
-      app.metrics.count(finished);
-      underWay.delete(incoming);
-      hangUpIfStopping();
-    });
-    void answer(incoming, outgoing);
+  const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MILLISECONDS });
+  const requests = new RequestTracker(server).on("finished", (request) => {
+    log.request(request);
+    app.metrics.count(request);
   });
+  server.on(
+    "request",
+    getRequestListener((request, { incoming }) => app.hono.fetch(request, { record: requests.recordOf(incoming) })),
+  );
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {
@@ -64,10 +50,10 @@ export async function startHttpServer(wikis: HostedWiki[], options: ServerOption
     async close() {
       const closed = once(server.close(), "close");
       const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MILLISECONDS);
-      hangUpIfStopping();
-      await closed;
+      await requests.allFinished();
       clearTimeout(deadline);
-      await app.close();
+      server.closeAllConnections();
+      await Promise.all([closed, app.close()]);
     },
   };
 }

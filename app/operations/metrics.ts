@@ -74,8 +74,11 @@ export class Metrics {
     this.#failures = new Counter({
       name: "dreamwiki_request_failures_total",
       help: "Requests that failed through no fault of the client's. Over MCP, their status is 200.",
+      labelNames: ["wiki"],
       registers,
     });
+    // A counter that first appears at 1 shows no increase, so an alert would miss the first failure.
+    for (const { name } of wikis) this.#failures.inc({ wiki: name }, 0);
     this.#seconds = new Histogram({
       name: "dreamwiki_request_duration_seconds",
       help: "The time from a request's headers to the end of its reply.",
@@ -98,7 +101,7 @@ export class Metrics {
   count({ wiki = "", route = "", tool = "", status, milliseconds, failure }: FinishedRequest): void {
     this.#requests.inc({ wiki, route, tool, status });
     this.#seconds.observe({ wiki, route, tool }, milliseconds / 1000);
-    if (failure !== undefined) this.#failures.inc();
+    if (failure !== undefined) this.#failures.inc({ wiki });
   }
 
   #addStoreMetric({ name, help, Kind, valueIn }: StoreMetric, wikis: HostedWiki[]): void {
