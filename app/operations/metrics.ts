@@ -96,6 +96,9 @@ export class Metrics {
     });
     for (const metric of STORE_METRICS) this.#addStoreMetric(metric, wikis);
     collectDefaultMetrics({ register: this.registry });
+    // Gauges with a counter's name, which Prometheus's linter refuses. The same figures are there by type.
+    for (const kind of ["handles", "requests", "resources"])
+      this.registry.removeSingleMetric(`nodejs_active_${kind}_total`);
   }
 
   count({ wiki = "", route = "", tool = "", status, milliseconds, failure }: FinishedRequest): void {
