@@ -4,11 +4,9 @@ import { sectionsOf } from "../../wiki/page/blocks.js";
 import { cellsOf, plainText } from "../../wiki/page/inline.js";
 import { pointedPage } from "../../wiki/page/links.js";
 import { type Citation, claimsOf, type Page, pageFile } from "../../wiki/page/page.js";
+import { csvCell } from "./csv-cell.js";
 
 const COLUMNS = ["document", "subject", "quote", "page", "lines", "wiki_page"];
-
-/** A spreadsheet would run the first kind as a formula, and turn the second into a number or a date. */
-const NOT_KEPT_AS_TEXT = /^\s*[=+\-@＝＋－＠]|^[\t\r]|^[\d\s.,:/eE%-]+$/;
 
 /** A row for each quote, as RFC 4180 has it. Where documents have pages of their own, other pages only repeat them. */
 export function* csvRows(pages: Page[]): Generator<string> {
@@ -23,7 +21,7 @@ export function* csvRows(pages: Page[]): Generator<string> {
           // On a document's page the claim is the quote, without the markup and line breaks of its source.
           const quote = page.type === "source" && heading !== "" ? plainText(claim.text) : citation.quote;
           const cells = [citation.source, subject, quote, citation.place ?? "", linesOf(citation), pageFile(page)];
-          yield cells.map(cell).join(",");
+          yield cells.map(csvCell).join(",");
         }
       }
     }
@@ -38,7 +36,7 @@ export function* tableCsvRows(page: Page, sourceOfPage: (name: string) => string
   );
   if (!table) throw new DreamwikiError(`the page ${page.name} has no table`);
   const columns = table.columns.map(plainText);
-  yield [...columns, "Citations"].map(cell).join(",");
+  yield [...columns, "Citations"].map(csvCell).join(",");
   for (const row of table.claims) {
     const cells = cellsOf(row);
     const texts = cells.map((it, at) => (at === 0 && sourceOfPage(pointedPage(it) ?? "")) || plainText(it.text));
@@ -49,15 +47,10 @@ export function* tableCsvRows(page: Page, sourceOfPage: (name: string) => string
           ]
         : [],
     );
-    yield [...texts, citations.join("; ")].map(cell).join(",");
+    yield [...texts, citations.join("; ")].map(csvCell).join(",");
   }
 }
 
 function linesOf({ startLine, endLine }: Citation): string {
   return startLine === endLine ? `line ${startLine}` : `lines ${startLine}-${endLine}`;
-}
-
-function cell(text: string): string {
-  const line = text.replace(/\s*[\r\n]\s*/g, " ");
-  return `"${NOT_KEPT_AS_TEXT.test(line) ? "'" : ""}${line.replaceAll('"', '""')}"`;
 }
