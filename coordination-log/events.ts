@@ -22,6 +22,8 @@ export type LogEvent =
   | { type: "store-migrated"; from: number; to: number }
   | { type: "documents-dropped"; documents: number }
   | { type: "pages-dropped"; pages: number }
+  | { type: "round-scored"; version: number; heldBack: number; answeredBefore: number; answered: number }
+  | { type: "agents-finished"; tasksLeft: number; reason?: string }
   | { type: "tasks-queued"; tasks: number }
   | { type: "task-rejected"; task: string; problems: number }
   | { type: "task-applied"; task: string; page?: string }

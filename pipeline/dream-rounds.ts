@@ -15,7 +15,7 @@ import { makeVersion, withAgents } from "./make-version.js";
 import type { RunOptions } from "./options/run-options.js";
 import { folderOf, resolveAgent } from "./options/run-options.js";
 import { nextDraft, onBuiltWiki } from "./run/open-run.js";
-import type { Workers } from "./run/workers.js";
+import { COORDINATOR, type Workers } from "./run/workers.js";
 import { chooseFavourites } from "./upkeep/page-use.js";
 import { finishPurge } from "./upkeep/purge.js";
 
@@ -66,14 +66,16 @@ export async function dreamRounds(options: DreamOptions): Promise<DreamReport> {
           const searcher = new Searcher(new Snapshot(store, version), storage.indexes, () => false);
           return heldBack.filter((question) => isAnswered(question, searcher)).length;
         };
-        if (heldBack.length > 0)
-          scores.push({
-            round,
+        if (heldBack.length > 0) {
+          const score = {
             version: built.version,
             heldBack: heldBack.length,
             answeredBefore: answeredIn(before),
             answered: answeredIn(built.version),
-          });
+          };
+          store.log.append(COORDINATOR, { type: "round-scored", ...score });
+          scores.push({ round, ...score });
+        }
         const report = { ...built, rounds: scores };
         await onRound?.(report, round);
         if (round >= rounds || typeof agents !== "object" || agents.tally().stop || agents.tally().done === doneBefore)

@@ -6,7 +6,7 @@ import type { WikiView } from "../../agents/wiki-view.js";
 import type { Model } from "../../wiki/folder/settings.js";
 import type { Store } from "../../wiki/store/store.js";
 import type { Task } from "../../wiki/store/task-table.js";
-import type { Workers } from "../run/workers.js";
+import { COORDINATOR, type Workers } from "../run/workers.js";
 import type { Shared } from "./agent-host.js";
 import { Batches } from "./batches.js";
 import type { ResolvedClaude } from "./claude-options.js";
@@ -84,6 +84,12 @@ export class ClaudeAgents {
       unconfirmedUsd: usedUsd - spentUsd,
       stop: this.#gate.stop ?? null,
     };
+  }
+
+  /** Tells the log what is left, and why. It gets a message's opening, without what the API said. */
+  logTasksLeft(tasksLeft: number): void {
+    const reason = this.#gate.stop?.message.split(": ")[0];
+    this.#store.log.append(COORDINATOR, { type: "agents-finished", tasksLeft, reason });
   }
 
   /** Ends the run's budget, unless the API stopped it: that run is resumed, and its cap with it. */

@@ -29,10 +29,14 @@ export function lockWiki(wikiFolder: string, waitMs = GLANCE_WAIT_MS): RunLock {
 
 /** For a reader that cannot write to the lock files: a run would not know of it, and could reuse the pages that it is reading. */
 export function assertNoRun(wikiFolder: string): void {
-  if (!isRunLockHeld(runLockFile(wikiFolder))) return;
+  if (!isRunGoing(wikiFolder)) return;
   throw new WikiBusy(
     `a build is running on ${wikiFolder}; wait for it, or let this user write to ${storeFolder(wikiFolder)} to read during builds`,
   );
+}
+
+export function isRunGoing(wikiFolder: string): boolean {
+  return isRunLockHeld(runLockFile(wikiFolder));
 }
 
 function runLockFile(wikiFolder: string): string {

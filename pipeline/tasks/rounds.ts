@@ -42,6 +42,7 @@ export async function workRounds(
   return wiki;
 }
 
+/** What Claude has done and left. The log is told too. */
 export function reportOn(agents: ClaudeAgents, wiki: WikiView): AgentsReport {
   const { spentUsd: _, ...tally } = agents.tally();
   const kinds = TASK_KINDS.filter(({ isEndless }) => !isEndless);
@@ -55,5 +56,6 @@ export function reportOn(agents: ClaudeAgents, wiki: WikiView): AgentsReport {
     ...tally.failed,
     ...earlier.map(({ value: { label, reason } }) => ({ task: label, reason, canResume: false })),
   ];
+  agents.logTasksLeft(remaining.length);
   return { ...tally, failed, remaining: remaining.map(({ label }) => label), queued: 0 };
 }
