@@ -74,7 +74,7 @@ export class OpenWiki implements Wiki {
     this.#files = openFiles(folder);
   }
 
-  search(query: string, options: SearchOptions = {}): SearchResult {
+  search(query: string, options: SearchOptions & Pick<OpenOptions, "recordsUse"> = {}): SearchResult {
     const { mode, maxTokens = DEFAULT_MAX_TOKENS } = options;
     const allNotes = mode === "search" || isNarrowed(options) ? [] : readNotes(this.#folder);
     const notes = searchNotes(query, allNotes, NOTES_SHARE * maxTokens);
@@ -94,7 +94,7 @@ export class OpenWiki implements Wiki {
       });
       return { ...found, passages: linked };
     });
-    this.#recordUse(result.pages.map(({ name }) => name));
+    if (options.recordsUse !== false) this.#recordUse(result.pages.map(({ name }) => name));
     const isNoticeMoot = notes.length > 0 && result.pages.length + result.passages.length === 0;
     const urls = readSourceUrls(this.#folder);
     const passages = result.passages.map((hit) => withUrl(urls, hit));

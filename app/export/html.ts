@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { groupBy } from "../../wiki/ordering.js";
 import { INDEX_PAGE } from "../../wiki/page/page.js";
+import { STOP_WORDS } from "../../wiki/text/stop-words.js";
 import { type Addresses, type Frame, linesSuffix } from "../reader/addresses.js";
 import { ASSETS, readAsset } from "../reader/assets.js";
 import type { BrowserData } from "../reader/browser-data.js";
@@ -30,6 +31,7 @@ export function* htmlFiles(site: Site, sources: Map<string, LineRange[]>): Gener
     isLive: false,
     page: (name) => encodeURI(pagePath(name)),
     view: (name) => `${name}.html`,
+    graph: "data/graph.js",
     source(place) {
       // A page that a person edited may cite lines that are no longer there.
       const isHeld = (place.startLine ?? 0) <= (lineCounts.get(place.source) ?? -1);
@@ -46,13 +48,18 @@ export function* htmlFiles(site: Site, sources: Map<string, LineRange[]>): Gener
     const lines = linesOfText(site.snapshot?.sourceText(id) ?? "");
     lineCounts.set(id, lines.length);
     yield fileAt(sourcePath(id), (frame) =>
-      sourceView(frame, { id, lines, shown: exportedRanges(lines.length, cited) }),
+      sourceView(frame, {
+        id,
+        lines,
+        shown: exportedRanges(lines.length, cited),
+        whyPartial: "are not in this export",
+      }),
     );
   }
   for (const page of site.pages) yield fileAt(pagePath(page.name), (frame) => pageView(frame, page));
   yield fileAt("pages.html", allPagesView);
   yield fileAt("map.html", mapView);
-  yield dataFile("search", searchEntries(site, addresses));
+  yield dataFile("search", { entries: searchEntries(site, addresses), stopWords: STOP_WORDS });
   yield dataFile("graph", wholeGraph(site, addresses));
 }
 

@@ -3,11 +3,10 @@ import { HTTPException } from "hono/http-exception";
 import { routePath } from "hono/route";
 import { secureHeaders } from "hono/secure-headers";
 import { NotFound } from "../../wiki/read.js";
-import { type Access, type Caller, openAccess, sharedTokenAccess } from "../access/access.js";
+import type { Access, Caller } from "../access/access.js";
 import { Metrics } from "../operations/metrics.js";
 import type { RequestRecord } from "../operations/request-log.js";
 import { CONTENT_POLICY } from "../reader/assets.js";
-import type { ServedWiki } from "../served-wiki.js";
 import { errorReply } from "./errors.js";
 import { callerOf, isForPrograms, loopbackHostOnly, sameOriginOnly } from "./guards.js";
 import { type HostedWiki, splitPath, type WikiEnv } from "./hosted-wiki.js";
@@ -117,11 +116,4 @@ export class ServerApp {
     for (const { served } of this.wikis) if (await served.isReady()) return true;
     return false;
   }
-}
-
-/** For the tests that have yet to move to `ServerApp`. */
-export function httpApp(served: ServedWiki, _mcp: unknown, { host, token }: { host: string; token?: string }) {
-  const access = token === undefined ? openAccess : sharedTokenAccess(token);
-  const { hono } = new ServerApp([{ name: "wiki", root: "/", served }], { host, access });
-  return { request: async (route: string, init?: RequestInit) => hono.request(route, init, { record: {} }) };
 }

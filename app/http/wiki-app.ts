@@ -28,14 +28,14 @@ export function wikiApp(wiki: HostedWiki, mcp: McpEndpoint): Hono<WikiEnv> {
   app.on(["POST", "PUT", "PATCH", "DELETE"], "/api/*", (context) =>
     context.json({ error: "this route is read-only; use GET" }, 405, { Allow: "GET, HEAD" }),
   );
-  app.route("/", readerRoutes(served));
+  app.route("/", readerRoutes(served, root));
 
   app.notFound((context) => context.json({ error: `no such route; try ${ROUTES}` }, 404));
   app.onError(async (error, context) => {
     const status = statusFor(error);
     if (status === undefined || error instanceof HTTPException || isForPrograms(context.req.path))
       return errorReply(error, context, context.env.record);
-    return context.html(await problemPage(served, error, context.req.path), status);
+    return context.html(await problemPage(served, error, context.req.path, root), status);
   });
   return app;
 }

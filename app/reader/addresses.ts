@@ -1,5 +1,6 @@
 import type { SourcePlace } from "../../wiki/folder/source-url.js";
 import { INDEX_PAGE } from "../../wiki/page/page.js";
+import type { VersionInfo } from "../wiki-types.js";
 import type { Site } from "./site.js";
 
 /** Where the parts of a site are, from its root. The server and the static export differ in nothing else. */
@@ -7,6 +8,8 @@ export interface Addresses {
   isLive: boolean;
   page(name: string): string;
   view(name: "map" | "pages"): string;
+  /** The data of the map. */
+  graph: string;
   /** Nothing, where the source's text is not to be had. */
   source(place: SourcePlace): string | undefined;
 }
@@ -17,14 +20,19 @@ export interface Frame {
   addresses: Addresses;
   /** The way from the view to the site's root, ending in a slash. */
   root: string;
+  /** The version that the address names, if it names one. */
+  pinned?: VersionInfo | undefined;
 }
 
-export function liveAddresses(site: Site): Addresses {
+/** With a `version`, they stay in that one rather than follow the live one. */
+export function liveAddresses(site: Site, version?: number): Addresses {
+  const base = version === undefined ? "" : versionAddress(version);
   return {
     isLive: true,
-    page: (name) => (name === INDEX_PAGE ? "" : `wiki/${encodeURIComponent(name)}`),
-    view: (name) => name,
-    source: (place) => (site.hasSource(place.source) ? liveSourceAddress(place) : undefined),
+    page: (name) => base + (name === INDEX_PAGE ? "" : `wiki/${encodeURIComponent(name)}`),
+    view: (name) => base + name,
+    graph: `${base}data/graph.json`,
+    source: (place) => (site.hasSource(place.source) ? base + liveSourceAddress(place) : undefined),
   };
 }
 
@@ -46,4 +54,22 @@ export function pageHref({ root, addresses }: Frame, name: string): string {
 export function sourceHref({ root, addresses }: Frame, place: SourcePlace): string | undefined {
   const address = addresses.source(place);
   return address && root + address;
+}
+
+export function versionHref({ root }: Frame, version: number): string {
+  return root + versionAddress(version);
+}
+
+/** A view that only a server has. Parameters without a value are left out. */
+export function serverHref(
+  { root }: Frame,
+  view: "" | "search" | "runs" | "runs/diff" | "agents",
+  parameters: Record<string, string | number | undefined> = {},
+): string {
+  const given = Object.entries(parameters).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return root + view + (given.length > 0 ? `?${new URLSearchParams(given)}` : "");
+}
+
+function versionAddress(version: number): string {
+  return `at/${version}/`;
 }

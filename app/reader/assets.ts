@@ -17,10 +17,21 @@ export const ASSET_TYPES = {
 export type Asset = keyof typeof ASSET_TYPES;
 export const ASSETS = Object.keys(ASSET_TYPES) as Asset[];
 
-const PACKAGE_FOLDER = path.dirname(createRequire(import.meta.url).resolve("#package.json"));
+interface Libraries {
+  mermaid: typeof import("./libraries/mermaid.js");
+  highlighter: typeof import("./libraries/highlighter.js");
+}
+
+const require = createRequire(import.meta.url);
+const BUILT_FOLDER = path.join(path.dirname(require.resolve("#package.json")), "dist/app/reader");
+
+/** Loads a library when a page first needs it. It runs here, so neither a browser nor an export gets its code. */
+export function library<Name extends keyof Libraries>(name: Name): Libraries[Name] {
+  return require(path.join(BUILT_FOLDER, "libraries", `${name}.js`));
+}
 
 export function readAsset(name: Asset): string {
-  const file = path.join(PACKAGE_FOLDER, "dist/app/reader/assets", name);
+  const file = path.join(BUILT_FOLDER, "assets", name);
   if (!fs.existsSync(file)) throw new DreamwikiError(`the reader's ${name} has not been built; run "npm run build"`);
   return fs.readFileSync(file, "utf8");
 }

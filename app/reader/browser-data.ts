@@ -1,6 +1,7 @@
 /** What the server and the static export hand to the browser. Each `href` starts at the site's root. */
 export interface BrowserData {
-  search: SearchEntry[];
+  /** Only an export is searched in the browser. */
+  search: { entries: SearchEntry[]; stopWords: string[] };
   graph: Graph;
 }
 
@@ -9,17 +10,23 @@ export interface SearchEntry {
   label: string;
   href: string;
   title: string;
-  aliases: string;
+  aliases: string[];
   /** Such as "topic" or "unverified note". */
   kind: string;
   description: string;
+  /** A line for each paragraph, list item and row. */
   text: string;
 }
 
-export interface PassageEntry {
+/** A text in pieces, of which every second is what a search matched. */
+export type Marked = string[];
+
+/** A hit as the search box lists it. */
+export interface QuickHit {
   href: string;
-  title: string;
-  text: string;
+  title: Marked;
+  kind: string;
+  text: Marked;
 }
 
 export interface Graph {
@@ -33,6 +40,7 @@ export interface Graph {
 export interface GraphNode {
   name: string;
   title: string;
+  aliases: string[];
   href: string;
   description: string;
   /** A position in `regions`. */

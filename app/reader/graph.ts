@@ -30,7 +30,7 @@ export function neighbourhood(site: Site, addresses: Addresses, page: SitePage):
   const neighbours = bestFirst(new Set([...outward, ...inward].filter(isOnMap)), closeness).slice(0, MAX_NEIGHBOURS);
   if (neighbours.length === 0) return undefined;
   const { nodes, links } = graphOf(site, addresses, [page, ...neighbours]);
-  return { regions: [], nodes: nodes.map((node) => ({ ...node, description: "" })), links };
+  return { regions: [], nodes: nodes.map((node) => ({ ...node, aliases: [], description: "" })), links };
 }
 
 function isOnMap({ type }: SitePage): boolean {
@@ -53,6 +53,7 @@ function graphOf(site: Site, addresses: Addresses, pages: SitePage[]): Graph {
   const nodes = pages.map((page) => ({
     name: page.name,
     title: site.labelOf(page),
+    aliases: page.aliases,
     href: addresses.page(page.name),
     description: shortened(page.description, MAX_DESCRIPTION),
     region: regions.positions.get(page) ?? 0,

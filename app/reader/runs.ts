@@ -1,13 +1,19 @@
 import type { LogEntry } from "../../coordination-log/events.js";
 import type { Spend } from "../../coordination-log/ledger.js";
 import { type LiveProgress, readLiveProgress } from "../../pipeline/run/live-progress.js";
+import { isRunGoing } from "../../pipeline/run/open-storage.js";
 import type { Store } from "../../wiki/store/store.js";
+import { type Run, RunHistory } from "./run-history.js";
 
 const EVENTS_SHOWN = 50;
 
 /** What changes while a build runs. */
 export interface Activity {
+  isRunning: boolean;
+  /** Missing for a run on another machine, or in another container. */
   running: LiveProgress | undefined;
+  /** Oldest first. */
+  runs: Run[];
   /** Newest first. */
   events: LogEntry[];
   lastSeq: number;
@@ -16,7 +22,15 @@ export interface Activity {
   versions: string;
 }
 
-export const NO_ACTIVITY: Activity = { running: undefined, events: [], lastSeq: 0, spend: [], versions: "" };
+export const NO_ACTIVITY: Activity = {
+  isRunning: false,
+  running: undefined,
+  runs: [],
+  events: [],
+  lastSeq: 0,
+  spend: [],
+  versions: "",
+};
 
 /** With `before`, the events that precede that position, rather than the newest. */
 export function activityIn(store: Store, before = Number.POSITIVE_INFINITY): Activity {
@@ -28,5 +42,10 @@ export function activityIn(store: Store, before = Number.POSITIVE_INFINITY): Act
     if (entry.seq > last) break;
     events.unshift(entry);
   }
-  return { running: readLiveProgress(store.wikiFolder), events, lastSeq, spend: store.ledger.spend(), versions };
+  const running = readLiveProgress(store.wikiFolder);
+  const { runs } = RunHistory.of(store);
+  // Asking for the lock holds up a run that is starting, so it is done only when the log leaves a doubt.
+  const isUnfinished = runs.findLast(({ outcome }) => outcome !== "refused")?.outcome === undefined && runs.length > 0;
+  const isRunning = running !== undefined || (isUnfinished && isRunGoing(store.wikiFolder));
+  return { isRunning, running, runs, events, lastSeq, spend: store.ledger.spend(), versions };
 }

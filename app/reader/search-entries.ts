@@ -10,15 +10,13 @@ import { kindOf } from "./site-page.js";
 const MAX_CHARACTERS = 3_000_000;
 
 export function searchEntries(site: Site, addresses: Addresses): SearchEntry[] {
-  const pages = site.pages.filter(
-    ({ name, noteStatus }) => name !== MEMORY_PAGE && noteStatus !== "withdrawn" && noteStatus !== "retraction",
-  );
+  const pages = site.pages.filter(({ name }) => name !== MEMORY_PAGE);
   const share = Math.floor(MAX_CHARACTERS / pages.length);
   return pages.map((page) => ({
     href: addresses.page(page.name),
     title: page.title,
     label: site.labelOf(page),
-    aliases: page.aliases.join(" "),
+    aliases: page.aliases,
     kind: kindOf(page),
     description: page.description,
     // A front page mentions everything, and would be found by every query.

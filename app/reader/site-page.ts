@@ -1,5 +1,5 @@
 import { handEdits } from "../../wiki/folder/page-files.js";
-import { gistOf } from "../../wiki/notes/note.js";
+import { gistOf, type Note, stands } from "../../wiki/notes/note.js";
 import { noteBody, statusOf } from "../../wiki/notes/note-file.js";
 import { readNotes } from "../../wiki/notes/notebook.js";
 import { findLinks } from "../../wiki/page/file-links.js";
@@ -11,10 +11,13 @@ import { oneLine, shortened } from "../../wiki/text/markdown-text.js";
 
 export const PERSON = "person";
 const MAX_NOTE_TITLE = 70;
+/** An item of a list that ends with a link in brackets, as `noteLink` writes it. */
+const NOTE_ITEM = /^- .*\(\[\[([^|\]\n]+)\|[^\]\n]*\]\]\)\r?(?:\n|$)/gm;
+const EMPTY_SECTION = /^## .*\s+(?=^## |^\[\^|(?![\s\S]))/gm;
 
 /** A page or a note, as the reader and the exports show it. */
 export interface SitePage
-  extends Pick<Page, "name" | "title" | "description" | "aliases" | "author" | "isReviewed" | "source"> {
+  extends Pick<Page, "name" | "title" | "description" | "aliases" | "author" | "isReviewed" | "notice" | "source"> {
   type: Page["type"] | "note";
   /** The name of the area that it is part of. */
   parent?: string | undefined;
@@ -28,12 +31,12 @@ export interface SitePage
 }
 
 export function sitePage(page: StoredPage): SitePage {
-  const { name, type, title, description, aliases, author, isReviewed, source, markdown, links } = page;
+  const { name, type, title, description, aliases, author, isReviewed, notice, source, markdown, links } = page;
   const listed: string[] = [];
   for (const { text } of page.blocks.flatMap(claimsIn))
     replaceInline(text, { code: (code) => String(listed.push(code)) });
   return {
-    ...{ name, type, title, description, aliases, author, isReviewed, source, markdown, links },
+    ...{ name, type, title, description, aliases, author, isReviewed, notice, source, markdown, links },
     parent: page.parent?.page,
     citations: citationsOf(page),
     listedSources: source === undefined ? listed : [source, ...listed],
@@ -56,8 +59,18 @@ export function withHandEdits(store: Store, pages: SitePage[]): SitePage[] {
   });
 }
 
-export function notePages(wikiFolder: string): SitePage[] {
-  return readNotes(wikiFolder).map((note) => {
+/** A version repeats notes in its lists, and a note may have been withdrawn since. Its item goes, and a heading left over nothing. */
+export function withoutWithdrawn(pages: SitePage[], notes: Note[]): SitePage[] {
+  const withdrawn = new Set(notes.filter((note) => !stands(note)).map(({ id }) => id));
+  if (withdrawn.size === 0) return pages;
+  return pages.map((page) => {
+    const kept = page.markdown.replace(NOTE_ITEM, (item, id: string) => (withdrawn.has(id) ? "" : item));
+    return kept === page.markdown ? page : { ...page, markdown: kept.replace(EMPTY_SECTION, "") };
+  });
+}
+
+export function notePages(wikiFolder: string, notes = readNotes(wikiFolder)): SitePage[] {
+  return notes.map((note) => {
     const [gist, markdown] = [oneLine(gistOf(note)).trim(), noteBody(note)];
     const { claim, nearest } = note.check ?? {};
     return {
@@ -80,7 +93,7 @@ export function notePages(wikiFolder: string): SitePage[] {
 /** Such as "topic" or "unverified note". */
 export function kindOf({ type, noteStatus }: SitePage): string {
   if (noteStatus === undefined) return type === "index" ? "front page" : type === "source" ? "source page" : type;
-  return noteStatus === "retraction" ? noteStatus : `${noteStatus} note`;
+  return `${noteStatus} note`;
 }
 
 function linkTargets(markdown: string): string[] {

@@ -3,6 +3,8 @@ import path from "node:path";
 import type { CorpusGraph } from "../../graph/corpus-graph.js";
 import { NOTES_FOLDER, SETTINGS_FILE } from "../../wiki/folder/files.js";
 import { readSourceUrls, type SourceUrls } from "../../wiki/folder/source-url.js";
+import { stands } from "../../wiki/notes/note.js";
+import { readNotes } from "../../wiki/notes/notebook.js";
 import { addToGroup, groupBy } from "../../wiki/ordering.js";
 import { INDEX_PAGE, MEMORY_PAGE } from "../../wiki/page/page.js";
 import { PageLookup } from "../../wiki/page/page-lookup.js";
@@ -11,7 +13,7 @@ import { briefsOfKind } from "../../wiki/plan/brief.js";
 import type { Snapshot } from "../../wiki/store/snapshot.js";
 import type { Store } from "../../wiki/store/store.js";
 import { shortened } from "../../wiki/text/markdown-text.js";
-import { fileOf, notePages, type SitePage, sitePage, withHandEdits } from "./site-page.js";
+import { fileOf, notePages, type SitePage, sitePage, withHandEdits, withoutWithdrawn } from "./site-page.js";
 
 export interface WikiContents {
   store: Store;
@@ -63,22 +65,26 @@ function publishedPages(snapshot: Snapshot): SitePage[] {
   return pages;
 }
 
-/** One version's pages with today's notes. With `asPublished`, files that people have edited are ignored. */
-export function loadSite({ store, snapshot, graph }: WikiContents, asPublished = false): Site {
+/** One version's pages with the notes that stand today. With `asPublished`, files that people have edited are ignored. */
+export function loadSite(
+  { store, snapshot, graph }: Omit<WikiContents, "graph"> & Partial<WikiContents>,
+  asPublished = false,
+): Site {
   const published = publishedPages(snapshot);
   const index = snapshot.page(INDEX_PAGE);
   const taken = new Set(published.map(({ name }) => name));
+  const allNotes = readNotes(store.wikiFolder);
   // A person may call a note's file anything, and no page's name holds an underscore.
-  const notes = notePages(store.wikiFolder).map((note) =>
+  const notes = notePages(store.wikiFolder, allNotes.filter(stands)).map((note) =>
     taken.has(note.name.toLowerCase()) ? { ...note, name: `${note.name}_note` } : note,
   );
   return new Site({
     title: index?.title ?? path.basename(store.wikiFolder),
     language: index?.language ?? "en",
-    pages: [...(asPublished ? published : withHandEdits(store, published)), ...notes],
+    pages: [...withoutWithdrawn(asPublished ? published : withHandEdits(store, published), allNotes), ...notes],
     sourceUrls: readSourceUrls(store.wikiFolder),
     snapshot,
-    sourceLinks: sourceLinksIn(store.plan.read(snapshot.version), graph),
+    sourceLinks: graph && sourceLinksIn(store.plan.read(snapshot.version), graph),
   });
 }
 
@@ -95,7 +101,8 @@ function sourceLinksIn({ briefs }: Plan, graph: CorpusGraph): [string, string][]
 
 /** All that there is to show before the first build. */
 export function siteOfNotes(wikiFolder: string): Site {
-  return new Site({ title: path.basename(wikiFolder), language: "en", pages: notePages(wikiFolder), sourceUrls: {} });
+  const pages = notePages(wikiFolder, readNotes(wikiFolder).filter(stands));
+  return new Site({ title: path.basename(wikiFolder), language: "en", pages, sourceUrls: {} });
 }
 
 const MAX_QUALIFIER = 30;
@@ -191,6 +198,12 @@ export class Site {
     const hash = this.snapshot?.sourceHash(source);
     const places = hash === undefined ? undefined : this.snapshot?.documents.places(hash);
     return new Map(places?.map(({ line, label }) => [line, label]));
+  }
+
+  /** The page, slide or sheet on which a line of a source stands. */
+  placeAt(source: string, line: number): string | undefined {
+    const hash = this.snapshot?.sourceHash(source);
+    return hash && this.snapshot?.documents.placeAt(hash, line);
   }
 
   hasSource(id: string): boolean {

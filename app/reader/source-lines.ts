@@ -21,10 +21,15 @@ export function windowAround(totalLines: number, { startLine, endLine }: LineRan
 /** What an export holds of a source: all of a short one, and of a long one its start and what is around each quote. */
 export function exportedRanges(totalLines: number, cited: LineRange[]): LineRange[] {
   if (totalLines <= WINDOW_LINES) return [{ startLine: 1, endLine: totalLines }];
+  return rangesAround(totalLines, [{ startLine: 1, endLine: 1 }, ...cited], CONTEXT_LINES);
+}
+
+/** The cited lines and `context` more on each side, in order, with those that touch joined. */
+export function rangesAround(totalLines: number, cited: LineRange[], context: number): LineRange[] {
   const ranges: LineRange[] = [];
-  for (const quote of [{ startLine: 1, endLine: 1 }, ...cited].sort((a, b) => a.startLine - b.startLine)) {
-    const startLine = Math.max(1, quote.startLine - CONTEXT_LINES);
-    const endLine = Math.min(totalLines, quote.endLine + CONTEXT_LINES);
+  for (const quote of cited.toSorted((a, b) => a.startLine - b.startLine)) {
+    const startLine = Math.max(1, quote.startLine - context);
+    const endLine = Math.min(totalLines, quote.endLine + context);
     const last = ranges.at(-1);
     if (last && startLine <= last.endLine + 1) last.endLine = Math.max(last.endLine, endLine);
     else if (startLine <= endLine) ranges.push({ startLine, endLine });

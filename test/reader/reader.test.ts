@@ -1,41 +1,34 @@
 import fs from "node:fs";
 import path from "node:path";
-import { createMcpHandler } from "@modelcontextprotocol/server";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { httpApp } from "../../app/http/app.js";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { sharedTokenAccess } from "../../app/access/access.js";
 import { build } from "../../app/index.js";
-import { mcpServerFactory } from "../../app/mcp/server.js";
 import { note } from "../../app/notes.js";
 import { liveSourceAddress } from "../../app/reader/addresses.js";
 import { currentSite } from "../../app/reader/site.js";
 import { ServedWiki } from "../../app/served-wiki.js";
 import { readLiveProgress } from "../../pipeline/run/live-progress.js";
 import { describeResult } from "../../search/describe-result.js";
+import { takeRecordedUse } from "../../wiki/store/use-file.js";
+import { inProcess } from "../app/servers.js";
 import { HANDBOOK } from "../support/corpora.js";
 import { folderWith, freshPath, writeFiles } from "../support/files.js";
 import { built } from "../support/wikis.js";
-import { activeParts, elementsOf, ODD_SOURCE, REPOSITORY, readerWiki } from "./fixture.js";
+import { activeParts, elementsOf, HOSTILE, ODD_SOURCE, REPOSITORY, readerWiki } from "./fixture.js";
 
-const opened: ServedWiki[] = [];
-afterAll(() => Promise.all(opened.map((served) => served.close())));
-
-function inProcess(folder: string, token?: string) {
-  const served = new ServedWiki(folder);
-  opened.push(served);
-  const mcp = createMcpHandler(mcpServerFactory(served.reader));
-  const app = httpApp(served, mcp, { host: "127.0.0.1", token, onError: console.error });
-  const get = async (route: string, headers = {}) => {
-    const response = await app.request(route, { headers: { host: "localhost", ...headers } });
+function reader(folder: string, options?: Parameters<typeof inProcess>[1]) {
+  const request = inProcess(folder, options);
+  return async (route: string, headers = {}) => {
+    const response = await request(route, { headers });
     return { status: response.status, headers: Object.fromEntries(response.headers), text: await response.text() };
   };
-  return { served, get };
 }
 
 let fixture: Awaited<ReturnType<typeof readerWiki>>;
-let get: ReturnType<typeof inProcess>["get"];
+let get: ReturnType<typeof reader>;
 beforeAll(async () => {
   fixture = await readerWiki();
-  ({ get } = inProcess(fixture.folder));
+  get = reader(fixture.folder);
 });
 
 describe("the views", () => {
@@ -74,6 +67,18 @@ describe("the views", () => {
     ["/runs", 200, "run-finished"],
     ["/runs?before=2", 200, "run-started"],
     ["/runs/diff?from=1&to=2", 200, "Each payout leaves our account five working days"],
+    ["/at/1/wiki/payout", 200, "two working days"],
+    ["/at/1/wiki/payout", 200, 'href="/at/1/source/billing/payout.md?lines='],
+    ["/at/1/data/graph.json", 200, '"href":"at/1/wiki/payout"'],
+    ["/at/1/source/long.txt", 200, "Entry 77 of"],
+    ["/at/9/", 400, "no version 9"],
+    ["/agents", 200, "No agent has worked"],
+    ["/search", 200, "Filters"],
+    ["/search?q=+&under=", 200, "Filters"],
+    ["/search?q=payout&under=nowhere", 200, "nowhere"],
+    ["/search?q=chargebak+fee", 200, 'Did you mean <a href="/search?q=chargeback+fee"'],
+    ["/search?q=payout&limit=900", 400, "from 1 to 50"],
+    ["/source/nowhere.md:1-2", 404, "No page or source"],
     ["/wiki/setlement-window", 404, 'Did you mean</h2><ul class="plain"><li><a href="/wiki/settlement-window"'],
     ["/wiki/%3Cscript%3E", 404, "&lt;script&gt;"],
     ["/source/payout.txt", 404, "No page or source"],
@@ -87,13 +92,22 @@ describe("the views", () => {
     expect(await get(route)).toMatchObject({ status, text: expect.stringContaining(shown) });
   });
 
+  test("no question or hit becomes markup, and searching is no use of a page", async () => {
+    takeRecordedUse(fixture.folder);
+    for (const query of ["walrus", "zeppelin", "payout", HOSTILE, `"><img src=x>`]) {
+      const { status, text } = await get(`/search?${new URLSearchParams({ q: query })}`);
+      expect([status, activeParts(text)]).toEqual([200, []]);
+    }
+    expect(takeRecordedUse(fixture.folder)).toEqual([]);
+  });
+
   test("a title leads to its page", async () => {
     expect((await get("/wiki/Settlement%20window")).headers.location).toBe("/wiki/settlement-window");
   });
 
   test("a browser gives the token as a password, and learns nothing without it", async () => {
-    const guarded = inProcess(fixture.folder, "open:sesame");
-    const withPassword = (password: string) => guarded.get("/", { authorization: `Basic ${btoa(`any:${password}`)}` });
+    const guarded = reader(fixture.folder, { access: sharedTokenAccess("open:sesame") });
+    const withPassword = (password: string) => guarded("/", { authorization: `Basic ${btoa(`any:${password}`)}` });
     expect((await withPassword("open:sesame")).status).toBe(200);
     const refused = await withPassword("open");
     expect(refused).toMatchObject({ status: 401, headers: { "www-authenticate": expect.stringMatching(/^Basic/) } });
@@ -112,7 +126,8 @@ test("hits and citations have a url", () => {
 
 test("before the first build, notes are served, and then the build is followed", async () => {
   const wiki = freshPath();
-  const { served, get } = inProcess(wiki);
+  const [served, get] = [new ServedWiki(wiki), reader(wiki)];
+  onTestFinished(() => served.close());
   expect(await get("/")).toMatchObject({ status: 200, text: expect.stringContaining("No version to show yet") });
   expect((await get("/runs")).text).toContain("The log is empty");
 
@@ -140,13 +155,13 @@ test("before the first build, notes are served, and then the build is followed",
 
 test("pages are read once, and again after an edit, a note or a new setting", async () => {
   const { folder, wiki } = await built(HANDBOOK);
-  const { get } = inProcess(folder);
+  const get = reader(folder);
   expect(currentSite(wiki.contents())).toBe(currentSite(wiki.contents()));
-  const unchanged = { "if-none-match": (await get("/data/search.json")).headers.etag };
-  expect((await get("/data/search.json", unchanged)).status).toBe(304);
+  const unchanged = { "if-none-match": (await get("/data/graph.json")).headers.etag };
+  expect((await get("/data/graph.json", unchanged)).status).toBe(304);
 
   fs.appendFileSync(path.join(folder, "topics/payout.md"), "\nAsk the narwhal.\n");
-  expect((await get("/data/search.json", unchanged)).text).toContain("Ask the narwhal.");
+  expect((await get("/wiki/payout")).text).toContain("Ask the narwhal.");
   const { id } = await note({ wiki: folder, text: "Never rerun the zeppelin export." });
   expect((await get(`/wiki/${id}`)).text).toContain("zeppelin");
   fs.appendFileSync(path.join(folder, `notes/${id}.md`), "\nNor the blimp.\n");
@@ -168,12 +183,13 @@ test("lists go by title, and tell documents of one title apart by their files", 
     },
     { sourcePages: true },
   );
-  const { get } = inProcess(folder);
+  const get = reader(folder);
   const labels = ["Deed (2023/deed.md)", "Deed (2024/deed.md)", "Lease (b.md)", "LEASE (c.md)"];
   const listed = (await get("/pages")).text.split("<h2>Source pages</h2>")[1];
   const links = Array.from(listed.matchAll(/<a href="\/wiki\/[^>]+>([^<]+)/g), ([, label]) => label);
   expect(links).toEqual([...labels, expect.stringMatching(/^Mooring/)]);
-  for (const route of ["/data/search.json", "/data/graph.json"]) expect((await get(route)).text).toContain(labels[2]);
+  for (const route of ["/data/hits.json?q=leas", "/data/graph.json"])
+    expect((await get(route)).text).toContain(labels[2]);
 });
 
 test("a source and its hits name the page, slide, sheet or cell", async () => {
@@ -181,9 +197,23 @@ test("a source and its hits name the page, slide, sheet or cell", async () => {
     cell_type: "markdown",
     source,
   }));
-  const { get } = inProcess((await built({ "dues.ipynb": JSON.stringify({ nbformat: 4, cells }) })).folder);
+  const get = reader((await built({ "dues.ipynb": JSON.stringify({ nbformat: 4, cells }) })).folder);
   expect((await get("/source/dues.ipynb")).text).toContain('<small class="place">cell 2</small><span>The narwhal');
-  expect(JSON.parse((await get("/data/passages.json?q=narwhal")).text)[0].title).toMatch(
-    /^dues.ipynb:\S+ \(cell \d\)$/,
-  );
+  expect(
+    JSON.parse((await get("/data/hits.json?q=narwhal")).text)
+      .at(-1)
+      .title.join(""),
+  ).toMatch(/^dues.ipynb:\S+ \(cell \d\)$/);
+});
+
+test("of a text that has left the corpus, an earlier version shows only what its pages quote", async () => {
+  const payout = `${HANDBOOK["billing/payout.md"]}\n<!-- narwhal -->\n`;
+  const { folder, corpus, rebuild } = await built({ ...HANDBOOK, "billing/payout.md": payout });
+  const get = reader(folder);
+  expect((await get("/at/1/source/billing/payout.md")).text).toContain("narwhal");
+  writeFiles(corpus, HANDBOOK);
+  await rebuild();
+  const { text } = await get("/at/1/source/billing/payout.md?lines=1-20");
+  expect(text).toContain("A payout is a bank transfer");
+  expect(text).not.toContain("narwhal");
 });

@@ -199,3 +199,18 @@ test("spend is shown by role and model, with its total", () => {
   expect(spend).toContain("$3.00 over all runs");
   expect(spend).toContain("<td>writer</td><td>&lt;b&gt;</td><td>2</td><td>12,000</td>");
 });
+
+test.each([
+  ["[[payout]] is late", "Payout"],
+  ["Each [[payout]] is late", "payout"],
+  ["Each [[payout|transfer]] is late", "transfer"],
+  ["See [[array-string]]", "Array&lt;string&gt;"],
+  ["See [[array-string|Array string]]", "Array&lt;string&gt;"],
+])("%s links as %s", (markdown, label) => {
+  const targets = [
+    pageWith({ name: "payout", title: "Payout" }),
+    pageWith({ name: "array-string", title: "Array<string>" }),
+  ];
+  const [, prose] = viewOf(siteOf([pageWith({ markdown }), ...targets])).split('class="prose"');
+  expect(/<a [^>]*>(.*?)<\/a>/.exec(prose)?.[1]).toBe(label);
+});

@@ -6,6 +6,8 @@ const WORDS = `a an the and or but nor of to in on at by for from with as into t
   about also any some such not no
   的 了 是 在 和 与 吗 呢 什么 如何 怎么 怎样 为什么 哪些 の は が を に で と か`;
 
+export const STOP_WORDS = WORDS.split(/\s+/);
+
 const STOP_TERMS = new Set(termsOf(WORDS));
 
 /** Whether a term only holds a sentence together, and says nothing of its subject. */

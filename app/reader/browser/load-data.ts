@@ -1,5 +1,5 @@
 import type { BrowserData } from "../browser-data.js";
-import { element, IS_LIVE, ROOT } from "./dom.js";
+import { element, ROOT } from "./dom.js";
 
 declare global {
   var dreamwikiData: Partial<BrowserData> | undefined;
@@ -12,8 +12,7 @@ export async function fetchJson<Result>(address: string, signal?: AbortSignal): 
 }
 
 /** An export may be opened from the disk, where a page can load a script but cannot fetch. */
-export async function loadData<Name extends keyof BrowserData>(name: Name): Promise<BrowserData[Name]> {
-  if (IS_LIVE) return fetchJson(`data/${name}.json`);
+export async function loadScript<Name extends keyof BrowserData>(name: Name): Promise<BrowserData[Name]> {
   await new Promise((onload, onerror) =>
     document.head.append(element("script", { src: `${ROOT}data/${name}.js`, onload, onerror })),
   );

@@ -3,6 +3,7 @@ import { part } from "./dom.js";
 import { showMap, showNeighbourhood } from "./map.js";
 import { followRuns } from "./runs.js";
 import { setUpSearch } from "./search-dialog.js";
+import { nameCells, setUpTable } from "./tables.js";
 
 const menu = part("#menu");
 menu.addEventListener("click", () => {
@@ -16,6 +17,8 @@ if (currentTop && currentTop > 0.8 * innerHeight) tree.scrollTop = currentTop - 
 setUpSearch();
 previewCitations();
 markQuotedLines();
+document.querySelectorAll<HTMLElement>(".view-page .table").forEach(setUpTable);
+document.querySelectorAll<HTMLTableElement>(".results table").forEach(nameCells);
 
 const neighbourhood = document.querySelector<HTMLCanvasElement>("#neighbourhood");
 if (neighbourhood) showNeighbourhood(neighbourhood);

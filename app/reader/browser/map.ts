@@ -1,9 +1,9 @@
 import type { Graph } from "../browser-data.js";
-import { element, part, ROOT } from "./dom.js";
+import { element, IS_LIVE, part, ROOT } from "./dom.js";
 import { GraphCanvas } from "./graph-canvas.js";
 import { type Dot, mapLayout, ringLayout, TICKS } from "./graph-layout.js";
 import { regionColour } from "./graph-painter.js";
-import { loadData } from "./load-data.js";
+import { fetchJson, loadScript } from "./load-data.js";
 
 /** The layout gives way to input and painting this often. */
 const SLICE_MILLISECONDS = 60;
@@ -15,7 +15,8 @@ export function showNeighbourhood(canvas: HTMLCanvasElement): void {
 }
 
 export async function showMap(canvas: HTMLCanvasElement): Promise<void> {
-  const graph = await loadData("graph").catch(() => undefined);
+  const loading = IS_LIVE ? fetchJson<Graph>(canvas.dataset.graph ?? "") : loadScript("graph");
+  const graph = await loading.catch(() => undefined);
   if (!graph?.nodes.length) {
     const problem = graph ? "There are no pages to draw yet." : "The map's data did not load.";
     return showInPanel(element("p", {}, problem));
@@ -76,15 +77,23 @@ function describe(dot: Dot, goTo: (dot: Dot) => void): Node[] {
 
 function setUpFinder(dots: Dot[], goTo: (dot: Dot) => void): void {
   const input = part<HTMLInputElement>("#map-find");
-  part("#map-titles").append(...dots.map(({ title }) => element("option", { value: title })));
+  const names = dots.flatMap((dot) => [dot.title, ...dot.aliases, dot.name].map((name) => ({ dot, key: keyOf(name) })));
+  const offered = new Set(dots.flatMap(({ title, aliases }) => [title, ...aliases]));
+  part("#map-titles").append(...Array.from(offered, (value) => element("option", { value })));
   input.addEventListener("change", () => {
-    const typed = input.value.trim().toLowerCase();
+    const typed = keyOf(input.value);
     if (typed === "") return;
-    const matches = dots.filter(({ title }) => title.toLowerCase().includes(typed));
-    const [closest] = matches.sort((a, b) => a.title.length - b.title.length);
-    if (closest) goTo(closest);
-    else showInPanel(element("p", {}, "No page's title holds that."));
+    const [closest] = names.filter(({ key }) => key.includes(typed)).sort((a, b) => a.key.length - b.key.length);
+    if (closest) goTo(closest.dot);
+    else showInPanel(element("p", {}, "No page has that in its title, its aliases or its name."));
   });
+}
+
+function keyOf(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/[\s_-]+/g, " ")
+    .trim();
 }
 
 /** Returns the function that lights a region, or none. */

@@ -1,11 +1,13 @@
-import type { PassageEntry } from "../browser-data.js";
+import type { Marked, QuickHit } from "../browser-data.js";
 import { element, IS_LIVE, part, ROOT } from "./dom.js";
 import { fetchJson } from "./load-data.js";
-import { loadPageSearch, type PageSearch, wordsOf } from "./page-search.js";
+import { loadPageSearch, type PageSearch } from "./page-search.js";
 
-/** Sources are searched once the typing pauses. */
+/** The server is asked once the typing pauses. */
 const PAUSE_MILLISECONDS = 150;
-const EXCERPT = { before: 50, length: 190 };
+const HINT = IS_LIVE
+  ? "Enter for the full results, ↑ ↓ to choose one, Esc to close"
+  : "↑ ↓ to choose, Enter to open, Esc to close";
 
 const dialog = part<HTMLDialogElement>("#search");
 const input = part<HTMLInputElement>("#search input");
@@ -14,7 +16,7 @@ const status = part("#search [role=status]");
 
 let pageSearch: Promise<PageSearch> | undefined;
 let latest = new AbortController();
-let pagesShown = Promise.resolve();
+let listed = Promise.resolve();
 
 export function setUpSearch(): void {
   part("#open-search").addEventListener("click", open);
@@ -26,22 +28,31 @@ export function setUpSearch(): void {
     }
   });
   dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
-  input.addEventListener("input", () => void search(input.value));
+  input.addEventListener("input", () => {
+    choose(undefined);
+    listed = search(input.value.trim());
+  });
   input.addEventListener("keydown", (event) => {
     // While Chinese or Japanese is being composed, these keys belong to the input method.
-    if (event.isComposing || !["ArrowDown", "ArrowUp", "Enter"].includes(event.key)) return;
+    if (event.isComposing || (event.key !== "ArrowDown" && event.key !== "ArrowUp")) return;
     event.preventDefault();
     const all = options();
     const position = all.findIndex(({ ariaSelected }) => ariaSelected === "true");
-    if (event.key === "Enter") void pagesShown.then(() => options()[Math.max(0, position)]?.click());
-    else choose(all.at((position + (event.key === "ArrowDown" ? 1 : -1)) % all.length));
+    choose(all.at(event.key === "ArrowDown" ? (position + 1) % all.length : Math.max(0, position) - 1));
+  });
+  part("#search form").addEventListener("submit", (event) => {
+    // The form then goes to the server's results, whether or not the list has come.
+    if (IS_LIVE && !chosen()) return;
+    event.preventDefault();
+    if (chosen()) chosen()?.click();
+    else void listed.then(() => chosen()?.click());
   });
 }
 
 function open(): void {
   if (!dialog.open) dialog.showModal();
   input.select();
-  pageSearch ??= loadPageSearch();
+  if (!IS_LIVE) pageSearch ??= loadPageSearch();
 }
 
 async function search(query: string): Promise<void> {
@@ -50,12 +61,12 @@ async function search(query: string): Promise<void> {
   const { signal } = latest;
   try {
     status.textContent = "Searching…";
-    pagesShown = showPages(query, signal);
-    await pagesShown;
-    if (IS_LIVE && query.trim() !== "") await showPassages(query, signal);
+    const hits = query === "" ? [] : await hitsFor(query, signal);
     if (signal.aborted) return;
-    const hint = options().length > 0 ? "↑ ↓ to choose, Enter to open, Esc to close" : "Nothing matches.";
-    status.textContent = query.trim() === "" ? "" : hint;
+    list.replaceChildren(...hits.map(optionFor));
+    input.ariaExpanded = String(hits.length > 0);
+    choose(IS_LIVE ? undefined : options()[0]);
+    status.textContent = query === "" ? "" : hits.length > 0 ? HINT : "Nothing matches.";
   } catch {
     if (signal.aborted) return;
     pageSearch = undefined;
@@ -63,53 +74,37 @@ async function search(query: string): Promise<void> {
   }
 }
 
-async function showPages(query: string, signal: AbortSignal): Promise<void> {
-  pageSearch ??= loadPageSearch();
-  const find = await pageSearch;
-  if (signal.aborted) return;
-  list.replaceChildren();
-  input.ariaExpanded = "false";
-  for (const { entry, terms } of find(query)) {
-    const isAboutIt = terms.some((term) => `${entry.title} ${entry.description}`.toLowerCase().includes(term));
-    addHit({ ...entry, title: entry.label, text: isAboutIt ? entry.description : entry.text }, entry.kind, terms);
+async function hitsFor(query: string, signal: AbortSignal): Promise<QuickHit[]> {
+  if (!IS_LIVE) {
+    pageSearch ??= loadPageSearch();
+    return (await pageSearch)(query);
   }
-}
-
-async function showPassages(query: string, signal: AbortSignal): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
-  const passages = await fetchJson<PassageEntry[]>(`data/passages.json?${new URLSearchParams({ q: query })}`, signal);
-  const terms = wordsOf(query).filter((word) => /[^a-z]|.{3}/i.test(word));
-  for (const passage of passages) addHit(passage, "source", terms);
+  return fetchJson(`data/hits.json?${new URLSearchParams({ q: query })}`, signal);
 }
 
-function addHit({ href, title, text }: PassageEntry, kind: string, terms: string[]): void {
-  // Terms hold only letters and digits, so they need no escaping.
-  const pattern = new RegExp(`(${terms.toSorted((a, b) => b.length - a.length).join("|") || "(?!)"})`, "iu");
-  const highlighted = (plain: string): (Node | string)[] =>
-    plain.split(pattern).map((piece, position) => (position % 2 === 1 ? element("mark", {}, piece) : piece));
-  const found = text.search(pattern);
-  const start = found < EXCERPT.length / 2 ? 0 : found - EXCERPT.before;
-  let excerpt = text.slice(start, start + EXCERPT.length);
-  if (start > 0) excerpt = excerpt.replace(/^(?:\S{0,20}\s)?/, "…");
-  if (start + EXCERPT.length < text.length) excerpt = excerpt.replace(/(?:\s\S{0,20})?$/, "…");
-  const hit = element(
+function optionFor({ href, title, kind, text }: QuickHit, position: number): HTMLElement {
+  const shown = (pieces: Marked): (Node | string)[] =>
+    pieces.map((piece, at) => (at % 2 === 1 ? element("mark", {}, piece) : piece));
+  return element(
     "a",
-    { href: ROOT + href, id: `hit-${list.children.length}`, role: "option", tabIndex: -1 },
-    element("strong", {}, ...highlighted(title)),
+    { href: ROOT + href, id: `hit-${position}`, role: "option", tabIndex: -1 },
+    element("strong", {}, ...shown(title)),
     element("span", { className: `badge ${kind.split(" ")[0]}` }, kind),
-    element("small", {}, ...highlighted(excerpt)),
+    element("small", {}, ...shown(text)),
   );
-  list.append(hit);
-  input.ariaExpanded = "true";
-  if (list.children.length === 1) choose(hit);
 }
 
 function options(): HTMLAnchorElement[] {
   return Array.from(list.querySelectorAll("a"));
 }
 
-function choose(chosen: HTMLElement | undefined): void {
-  for (const option of options()) option.ariaSelected = String(option === chosen);
-  input.setAttribute("aria-activedescendant", chosen?.id ?? "");
-  chosen?.scrollIntoView({ block: "nearest" });
+function chosen(): HTMLAnchorElement | undefined {
+  return options().find(({ ariaSelected }) => ariaSelected === "true");
+}
+
+function choose(wanted: HTMLElement | undefined): void {
+  for (const option of options()) option.ariaSelected = String(option === wanted);
+  input.setAttribute("aria-activedescendant", wanted?.id ?? "");
+  wanted?.scrollIntoView({ block: "nearest" });
 }

@@ -4,6 +4,7 @@ import type { Progress } from "../../../pipeline/run/workers.js";
 import { shortened } from "../../../wiki/text/markdown-text.js";
 import { formatBytes, formatDuration, formatUsd } from "../../cli/terminal.js";
 import type { Activity } from "../runs.js";
+import { LastRun, RunList } from "./run-list.js";
 import { Table, Time } from "./table.js";
 
 const STAGES: Record<Progress["stage"], string> = {
@@ -16,12 +17,22 @@ const STAGES: Record<Progress["stage"], string> = {
 };
 
 /** The parts of the runs view that the browser asks for again and again, by the id of the element that holds each. */
-export function activityParts(activity: Activity): Record<"progress" | "spend" | "log", string> {
+export function activityParts(activity: Activity): Record<"progress" | "history" | "spend" | "log", string> {
   return {
-    progress: String(activity.running ? <Running {...activity.running} /> : <p class="muted">No build is running.</p>),
+    progress: String(<Now {...activity} />),
+    history: String(<RunList {...activity} />),
     spend: String(<Spending spend={activity.spend} />),
     log: String(<Log {...activity} />),
   };
+}
+
+function Now({ isRunning, running, runs }: Activity) {
+  if (running) return <Running {...running} />;
+  return isRunning ? (
+    <p class="card">A build is running, where its progress cannot be seen.</p>
+  ) : (
+    <LastRun runs={runs} />
+  );
 }
 
 function Running({ version, startedAt, progress }: LiveProgress) {
@@ -44,8 +55,8 @@ function Running({ version, startedAt, progress }: LiveProgress) {
   );
 }
 
-function Spending({ spend }: Pick<Activity, "spend">) {
-  if (spend.length === 0) return <p class="muted">Nothing has been spent: no model has been called.</p>;
+export function Spending({ spend }: Pick<Activity, "spend">) {
+  if (spend.length === 0) return <p class="muted">Nothing has been spent: dreamwiki has called no model.</p>;
   const rows = spend.map((it) => [
     ...[it.role, it.model, it.calls, it.inputTokens, it.outputTokens],
     ...[it.usd, it.unconfirmedUsd].map(formatUsd),

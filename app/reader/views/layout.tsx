@@ -1,14 +1,22 @@
 import type { Child } from "hono/jsx";
 import { INDEX_PAGE } from "../../../wiki/page/page.js";
-import { type Frame, pageHref } from "../addresses.js";
+import type { VersionInfo } from "../../wiki-types.js";
+import { type Frame, pageHref, serverHref } from "../addresses.js";
 import { CONTENT_POLICY } from "../assets.js";
 import type { SitePage } from "../site-page.js";
 import { AreaTree } from "./area-tree.js";
 import { breakable } from "./breakable.js";
 
+const VERSION_STATES: Record<VersionInfo["state"], string> = {
+  live: "is live",
+  past: "is no longer live",
+  "awaiting review": "awaits review",
+  "passed over": "was passed over",
+};
+
 interface Parts {
   title: string;
-  view: "page" | "source" | "pages" | "map" | "runs" | "problem";
+  view: "page" | "source" | "pages" | "map" | "search" | "runs" | "agents" | "problem";
   page?: SitePage;
   main: Child;
   aside?: Child;
@@ -37,10 +45,11 @@ export function renderDocument(frame: Frame, { title, view, page, main, aside }:
         </a>
         <Sidebar frame={frame} view={view} page={page} />
         <main id="main" tabindex={-1}>
+          <PinnedVersion frame={frame} />
           {main}
         </main>
         {aside && <aside>{aside}</aside>}
-        <SearchDialog isLive={addresses.isLive} />
+        <SearchDialog frame={frame} />
       </body>
     </html>
   );
@@ -52,7 +61,12 @@ function Sidebar({ frame, view, page }: { frame: Frame } & Pick<Parts, "view" | 
   const tabs = [
     { view: "pages", label: "Pages", href: root + addresses.view("pages") },
     { view: "map", label: "Map", href: root + addresses.view("map") },
-    ...(addresses.isLive ? [{ view: "runs", label: "Runs", href: `${root}runs` }] : []),
+    ...(addresses.isLive
+      ? [
+          { view: "runs", label: "Runs", href: serverHref(frame, "runs") },
+          { view: "agents", label: "Agents", href: serverHref(frame, "agents") },
+        ]
+      : []),
   ];
   return (
     <header class="sidebar">
@@ -86,20 +100,43 @@ function Sidebar({ frame, view, page }: { frame: Frame } & Pick<Parts, "view" | 
   );
 }
 
-function SearchDialog({ isLive }: { isLive: boolean }) {
-  const label = isLive ? "Search pages and sources" : "Search pages";
+function PinnedVersion({ frame }: { frame: Frame }) {
+  if (!frame.pinned) return null;
+  const { version, state } = frame.pinned;
+  return (
+    <p class="notice pinned">
+      This is version {version}, which {VERSION_STATES[state]}. <a href={serverHref(frame, "runs")}>All versions</a>
+      {state !== "live" && (
+        <>
+          {" "}
+          · <a href={serverHref(frame, "")}>The live one</a>
+        </>
+      )}
+    </p>
+  );
+}
+
+function SearchDialog({ frame }: { frame: Frame }) {
+  const { addresses, pinned } = frame;
+  const ofServer = pinned ? "Search the live version" : "Ask a question, or search";
+  const label = addresses.isLive ? ofServer : "Search pages";
   return (
     <dialog id="search" aria-label={label}>
-      <input
-        type="text"
-        role="combobox"
-        aria-label={label}
-        aria-controls="hits"
-        aria-expanded="false"
-        placeholder={label}
-        autocomplete="off"
-        spellcheck={false}
-      />
+      <form action={addresses.isLive ? serverHref(frame, "search") : undefined}>
+        <input
+          type="text"
+          name="q"
+          enterkeyhint="search"
+          required
+          role="combobox"
+          aria-label={label}
+          aria-controls="hits"
+          aria-expanded="false"
+          placeholder={label}
+          autocomplete="off"
+          spellcheck={false}
+        />
+      </form>
       <div id="hits" role="listbox" aria-label="Results" />
       <p role="status" />
     </dialog>

@@ -1,6 +1,6 @@
 import { counted } from "../../../wiki/page/phrasebook.js";
 import { shortened } from "../../../wiki/text/markdown-text.js";
-import { type Frame, pageHref } from "../addresses.js";
+import { type Frame, pageHref, serverHref, versionHref } from "../addresses.js";
 import { kindOf, type SitePage } from "../site-page.js";
 import { PageList, renderDocument } from "./layout.js";
 
@@ -25,13 +25,20 @@ export function allPagesView(frame: Frame): string {
 }
 
 /** The front page of a wiki that has no version yet. */
-export function unbuiltView(frame: Frame, obstacle: string): string {
+export function unbuiltView(frame: Frame, obstacle: string, waiting: number | undefined): string {
   const main = (
     <article>
-      <h1>No version to show yet</h1>
-      <p>{asSentence(obstacle)}</p>
+      <h1>{waiting ? "No version is live yet" : "No version to show yet"}</h1>
+      {waiting ? (
+        <p>
+          <a href={versionHref(frame, waiting)}>Read version {waiting}</a>, which awaits review.{" "}
+          <code>dreamwiki promote {waiting}</code> makes it live.
+        </p>
+      ) : (
+        <p>{asSentence(obstacle)}</p>
+      )}
       <p>
-        <a href={`${frame.root}runs`}>Runs</a> follows a build as it goes.
+        <a href={serverHref(frame, "runs")}>Runs</a> follows a build as it goes.
       </p>
       <Catalogue frame={frame} />
     </article>
@@ -42,16 +49,29 @@ export function unbuiltView(frame: Frame, obstacle: string): string {
 export function mapView(frame: Frame): string {
   const main = (
     <>
-      <canvas id="map" tabindex={0} aria-label="The map of the pages. Arrow keys move it; plus and minus zoom." />
-      <div class="map-tools">
-        <h1>Map</h1>
-        <input id="map-find" list="map-titles" placeholder="Find a page" aria-label="Find a page" autocomplete="off" />
-        <datalist id="map-titles" />
-        <button type="button" id="map-fit">
-          Fit
-        </button>
+      <div class="map-area">
+        <canvas
+          id="map"
+          data-graph={frame.addresses.graph}
+          tabindex={0}
+          aria-label="The map of the pages. Arrow keys move it; plus and minus zoom."
+        />
+        <div class="map-tools">
+          <h1>Map</h1>
+          <input
+            id="map-find"
+            list="map-titles"
+            placeholder="Find a page"
+            aria-label="Find a page"
+            autocomplete="off"
+          />
+          <datalist id="map-titles" />
+          <button type="button" id="map-fit">
+            Fit
+          </button>
+        </div>
+        <section id="map-selection" aria-live="polite" hidden />
       </div>
-      <section id="map-selection" aria-live="polite" hidden />
       <fieldset id="map-legend" aria-label="Areas" />
     </>
   );
@@ -108,6 +128,6 @@ function Catalogue({ frame }: { frame: Frame }) {
 }
 
 /** Errors are worded to follow "dreamwiki: ". A path that opens one keeps its case. */
-function asSentence(message: string): string {
+export function asSentence(message: string): string {
   return message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()).replace(/(?<![.?])$/, ".");
 }

@@ -6,8 +6,9 @@ import { oneLine } from "../../../wiki/text/markdown-text.js";
 import { type Frame, pageHref, sourceHref } from "../addresses.js";
 import { neighbourhood } from "../graph.js";
 import { type Footnote, splitPage } from "../page-text.js";
-import { type Heading, markdownToText, renderMarkdown, type Targets } from "../render-markdown.js";
+import { type Heading, markdownToText, renderMarkdown } from "../render-markdown.js";
 import { kindOf, PERSON, type SitePage } from "../site-page.js";
+import { targetsOf } from "../targets.js";
 import { breakable } from "./breakable.js";
 import { PageList, renderDocument } from "./layout.js";
 
@@ -30,25 +31,6 @@ export function pageView(frame: Frame, page: SitePage): string {
   );
   const aside = <Surroundings frame={frame} page={page} headings={headings} />;
   return renderDocument(frame, { title: page.title, view: "page", page, main, aside });
-}
-
-function targetsOf(frame: Frame, page: SitePage, footnotes: Footnote[]): Targets {
-  const { site } = frame;
-  return {
-    page(written) {
-      const target = site.page(written);
-      return target && pageHref(frame, target.name);
-    },
-    footnote(label) {
-      const number = footnotes.findIndex((footnote) => footnote.label === label) + 1;
-      const place = footnotes[number - 1]?.place;
-      return number === 0 ? undefined : { number, href: (place && sourceHref(frame, place)) ?? `#cite-${number}` };
-    },
-    source(code) {
-      const source = page.listedSources.find((id) => oneLine(id) === code && site.hasSource(id));
-      return source && (sourceHref(frame, { source }) ?? sourceUrl(site.sourceUrls, { source }));
-    },
-  };
 }
 
 function Header({ frame, page }: Props) {
@@ -74,7 +56,7 @@ function Header({ frame, page }: Props) {
   );
 }
 
-function authorship({ author, isReviewed, type, noteStatus }: SitePage): string {
+export function authorship({ author, isReviewed, type, noteStatus }: SitePage): string {
   if (author === PERSON) return "Edited by a person; not checked against the sources";
   if (author === EXTRACTIVE_AUTHOR) return "Extractive: put together without a model";
   if (type !== "note") return `Written by ${author}, and ${isReviewed ? "reviewed" : "not reviewed"}`;
@@ -89,11 +71,14 @@ function Citations({ frame, footnotes }: { frame: Frame; footnotes: Footnote[] }
         {footnotes.map(({ text, place, quotes }, position) => {
           const href = place && sourceHref(frame, place);
           const url = place && sourceUrl(frame.site.sourceUrls, place);
-          const label = markdownToText(text);
+          const written = markdownToText(text);
+          // Only code writes the page, slide or sheet into a footnote, and not into a note's.
+          const at = place && frame.site.placeAt(place.source, place.startLine);
+          const label = at && !written.includes(`(${oneLine(at).trim()})`) ? `${written} (${at})` : written;
           return (
             <li id={`cite-${position + 1}`}>
               <p>
-                {href ? <a href={href}>{label}</a> : label}
+                <cite>{href ? <a href={href}>{label}</a> : label}</cite>
                 {url && <OutsideLink url={url} />}
               </p>
               {quotes.map((quote) => (

@@ -1,19 +1,22 @@
 import { raw } from "hono/html";
 import { formatBytes } from "../../cli/terminal.js";
 import type { Status, VersionInfo } from "../../wiki-types.js";
-import type { Frame } from "../addresses.js";
+import { type Frame, serverHref, versionHref } from "../addresses.js";
 import type { Activity } from "../runs.js";
 import { activityParts } from "./activity.js";
 import { renderDocument } from "./layout.js";
-import { Table, Time } from "./table.js";
+import { Folded, Table, Time } from "./table.js";
 
 const MAX_SKIPPED = 200;
 const CHART = { width: 300, height: 70, versions: 20 };
 
+type Faults = Pick<Status, "version" | "skipped" | "partlyRead" | "unreadable">;
+
 export interface RunsData {
   activity: Activity;
   versions: VersionInfo[];
-  status: Pick<Status, "skipped" | "partlyRead" | "unreadable"> | undefined;
+  /** Of the newest version, even if it is not live. */
+  status: Faults | undefined;
 }
 
 export function runsView(frame: Frame, { activity, versions, status }: RunsData): string {
@@ -22,7 +25,8 @@ export function runsView(frame: Frame, { activity, versions, status }: RunsData)
     <article id="runs" data-versions={activity.versions}>
       <h1>Runs</h1>
       <div id="progress">{raw(parts.progress)}</div>
-      {versions.length > 0 && <Versions root={frame.root} versions={versions} />}
+      <div id="history">{raw(parts.history)}</div>
+      {versions.length > 0 && <Versions frame={frame} versions={versions} />}
       <h2>Spend</h2>
       <div id="spend">{raw(parts.spend)}</div>
       {status && <Skipped {...status} />}
@@ -33,17 +37,21 @@ export function runsView(frame: Frame, { activity, versions, status }: RunsData)
   return renderDocument(frame, { title: "Runs", view: "runs", main });
 }
 
-function Versions({ root, versions }: { root: string; versions: VersionInfo[] }) {
-  const rows = versions.map((it, position) => {
-    const earlier = versions[position - 1]?.version;
+function Versions({ frame, versions }: { frame: Frame; versions: VersionInfo[] }) {
+  const waiting = versions.findLast(({ state }) => state === "awaiting review")?.version;
+  const rows = versions.map((it) => {
+    const earlier = baselineOf(it, versions)?.version;
     return [
-      it.version,
+      <a href={it.state === "live" ? serverHref(frame, "") : versionHref(frame, it.version)}>Version {it.version}</a>,
       it.restores === null ? it.state : `${it.state}, restores ${it.restores}`,
       <Time iso={it.publishedAt} />,
       ...[it.sources, it.pages, it.links, formatBytes(it.wikiBytes)],
-      earlier && <a href={`${root}runs/diff?from=${earlier}&to=${it.version}`}>Changes</a>,
+      earlier && (
+        <a href={serverHref(frame, "runs/diff", { from: earlier, to: it.version })}>Changes since {earlier}</a>
+      ),
     ];
   });
+  const newest = versions.at(-1);
   const choice = (name: string, chosen: VersionInfo | undefined) => (
     <select name={name} aria-label={`${name} version`}>
       {versions.map((it) => (
@@ -54,6 +62,11 @@ function Versions({ root, versions }: { root: string; versions: VersionInfo[] })
   return (
     <>
       <h2>Versions</h2>
+      {waiting && (
+        <p class="notice">
+          Version {waiting} awaits review. <code>dreamwiki promote {waiting}</code> makes it live.
+        </p>
+      )}
       <div class="charts">
         {(["pages", "links", "sources"] as const).map((measure) => (
           <Growth measure={measure} versions={versions.slice(-CHART.versions)} />
@@ -64,13 +77,19 @@ function Versions({ root, versions }: { root: string; versions: VersionInfo[] })
         rows={rows.reverse()}
       />
       {versions.length > 1 && (
-        <form action={`${root}runs/diff`}>
-          Compare version {choice("from", versions.at(-2))} with {choice("to", versions.at(-1))}{" "}
+        <form action={serverHref(frame, "runs/diff")}>
+          Compare version {choice("from", newest && baselineOf(newest, versions))} with {choice("to", newest)}{" "}
           <button type="submit">Compare</button>
         </form>
       )}
     </>
   );
+}
+
+/** What readers had before a version, or have while it waits. If none was live yet, the one before it. */
+function baselineOf({ version }: VersionInfo, versions: VersionInfo[]): VersionInfo | undefined {
+  const earlier = versions.filter((it) => it.version < version);
+  return earlier.findLast(({ state }) => state === "live" || state === "past") ?? earlier.at(-1);
 }
 
 function Growth({ measure, versions }: { measure: "pages" | "links" | "sources"; versions: VersionInfo[] }) {
@@ -99,7 +118,7 @@ function Growth({ measure, versions }: { measure: "pages" | "links" | "sources";
   );
 }
 
-function Skipped({ skipped, partlyRead, unreadable }: Pick<Status, "skipped" | "partlyRead" | "unreadable">) {
+function Skipped({ version, skipped, partlyRead, unreadable }: Faults) {
   const rows = [
     ...unreadable.map(({ path, reason }) => [path, `${reason}; its last text is kept`]),
     ...partlyRead.map(({ path, reason }) => [path, `partly read: ${reason}`]),
@@ -108,19 +127,14 @@ function Skipped({ skipped, partlyRead, unreadable }: Pick<Status, "skipped" | "
   return (
     <>
       <h2>Skipped files</h2>
-      {rows.length === 0 ? (
-        <p class="muted">Every file was read.</p>
-      ) : (
-        <details open={rows.length <= 10}>
-          <summary>{rows.length.toLocaleString("en-US")} in all</summary>
-          <Table columns={["File", "Reason"]} rows={rows.slice(0, MAX_SKIPPED)} />
-          {rows.length > MAX_SKIPPED && (
-            <p>
-              These are the first {MAX_SKIPPED}. <code>dreamwiki status --json</code> lists them all.
-            </p>
-          )}
-        </details>
-      )}
+      {rows.length === 0 && <p class="muted">Every file was read for version {version}.</p>}
+      <Folded
+        summary={`${rows.length.toLocaleString("en-US")} in version ${version}`}
+        columns={["File", "Reason"]}
+        rows={rows.slice(0, MAX_SKIPPED)}
+        total={rows.length}
+        rest='"dreamwiki status --json" lists them all.'
+      />
     </>
   );
 }
