@@ -12,12 +12,10 @@ import { PERSON, type SitePage } from "../reader/site-page.js";
 import type { ExportedFile } from "./out-folder.js";
 import { listing, portableMarkdown } from "./portable-markdown.js";
 
-const NOTE_STATUSES: Record<NonNullable<SitePage["noteStatus"]>, string> = {
+const NOTE_STATUSES: Partial<Record<NonNullable<SitePage["noteStatus"]>, string>> = {
   unverified: "draft",
   confirmed: "stable",
   corrected: "stable",
-  withdrawn: "deprecated",
-  retraction: "deprecated",
 };
 
 /** A bundle in Open Knowledge Format 0.2. `versions` ends with the one that is exported. */

@@ -29,6 +29,7 @@ export class RunHistory {
   readonly rounds: Entry<"round-scored">[] = [];
   /** How Claude's last run ended. */
   lastWork: Entry<"agents-finished"> | undefined;
+  lastGate: Entry<"gate-checked"> | undefined;
   #seq = 0;
 
   /** A view asks every second, so each event is read once. */
@@ -50,6 +51,7 @@ export class RunHistory {
     }
     if (entry.type === "round-scored") this.rounds.push(entry);
     if (entry.type === "agents-finished") this.lastWork = entry;
+    if (entry.type === "gate-checked") this.lastGate = entry;
     this.#addToRun(entry);
   }
 
@@ -64,7 +66,7 @@ export class RunHistory {
       return;
     }
     // Other commands write these, also long after a run was killed.
-    if (!["run-refused", "note-added"].includes(entry.type)) run.last = entry;
+    if (!/^(?:run-refused|note-|task-|lease-)/.test(entry.type)) run.last = entry;
     if (entry.type === "spend-settled") run.spentUsd += entry.usd;
     if (entry.type === "version-published") run.version = entry.version;
     if (entry.type === "agents-finished") run.reason = entry.reason;

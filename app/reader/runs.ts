@@ -14,6 +14,7 @@ export interface Activity {
   running: LiveProgress | undefined;
   /** Oldest first. */
   runs: Run[];
+  lastGate?: RunHistory["lastGate"];
   /** Newest first. */
   events: LogEntry[];
   lastSeq: number;
@@ -43,9 +44,9 @@ export function activityIn(store: Store, before = Number.POSITIVE_INFINITY): Act
     events.unshift(entry);
   }
   const running = readLiveProgress(store.wikiFolder);
-  const { runs } = RunHistory.of(store);
+  const { runs, lastGate } = RunHistory.of(store);
   // Asking for the lock holds up a run that is starting, so it is done only when the log leaves a doubt.
   const isUnfinished = runs.findLast(({ outcome }) => outcome !== "refused")?.outcome === undefined && runs.length > 0;
   const isRunning = running !== undefined || (isUnfinished && isRunGoing(store.wikiFolder));
-  return { isRunning, running, runs, events, lastSeq, spend: store.ledger.spend(), versions };
+  return { isRunning, running, runs, lastGate, events, lastSeq, spend: store.ledger.spend(), versions };
 }

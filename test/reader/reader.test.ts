@@ -9,11 +9,13 @@ import { currentSite } from "../../app/reader/site.js";
 import { ServedWiki } from "../../app/served-wiki.js";
 import { readLiveProgress } from "../../pipeline/run/live-progress.js";
 import { describeResult } from "../../search/describe-result.js";
+import { DreamwikiError } from "../../wiki/errors.js";
 import { takeRecordedUse } from "../../wiki/store/use-file.js";
 import { inProcess } from "../app/servers.js";
 import { HANDBOOK } from "../support/corpora.js";
 import { folderWith, freshPath, writeFiles } from "../support/files.js";
-import { built } from "../support/wikis.js";
+import { edited, nightly } from "../support/nights.js";
+import { buildWith, built } from "../support/wikis.js";
 import { activeParts, elementsOf, HOSTILE, ODD_SOURCE, REPOSITORY, readerWiki } from "./fixture.js";
 
 function reader(folder: string, options?: Parameters<typeof inProcess>[1]) {
@@ -216,4 +218,24 @@ test("of a text that has left the corpus, an earlier version shows only what its
   const { text } = await get("/at/1/source/billing/payout.md?lines=1-20");
   expect(text).toContain("A payout is a bank transfer");
   expect(text).not.toContain("narwhal");
+});
+
+test("the runs view says why a gate holds a version back, and why a run broke off", async () => {
+  const { folder, corpus, night } = await nightly();
+  const get = reader(folder);
+  const asked = { question: "Which small balances are carried over?", gold: "billing/payout.md", answer: "ten euros" };
+  const gate = path.join(folderWith({ "q.jsonl": JSON.stringify(asked) }), "q.jsonl");
+  await night(edited("billing/payout.md", "under ten euros", "of little worth"), { gate });
+  expect((await get("/runs")).text).toContain("against version 1, it does worse on 1 question");
+
+  const stop = new AbortController();
+  await expect(night({ "a.md": "A.\n" }, { signal: stop.signal, onProgress: () => stop.abort() })).rejects.toThrow();
+  expect((await get("/runs")).text).toContain("The last run was interrupted.");
+  const broken = {
+    capacity: 1,
+    run: () => Promise.reject(new DreamwikiError("the disk is full")),
+    close: async () => {},
+  };
+  await expect(buildWith(broken, { corpus, wiki: folder })).rejects.toThrow("the disk is full");
+  expect((await get("/runs")).text).toContain("The last run failed.</strong> The disk is full.");
 });

@@ -1,4 +1,5 @@
 import { raw } from "hono/html";
+import { counted } from "../../../wiki/page/phrasebook.js";
 import { formatBytes } from "../../cli/terminal.js";
 import type { Status, VersionInfo } from "../../wiki-types.js";
 import { type Frame, serverHref, versionHref } from "../addresses.js";
@@ -26,7 +27,7 @@ export function runsView(frame: Frame, { activity, versions, status }: RunsData)
       <h1>Runs</h1>
       <div id="progress">{raw(parts.progress)}</div>
       <div id="history">{raw(parts.history)}</div>
-      {versions.length > 0 && <Versions frame={frame} versions={versions} />}
+      {versions.length > 0 && <Versions frame={frame} versions={versions} lastGate={activity.lastGate} />}
       <h2>Spend</h2>
       <div id="spend">{raw(parts.spend)}</div>
       {status && <Skipped {...status} />}
@@ -37,7 +38,11 @@ export function runsView(frame: Frame, { activity, versions, status }: RunsData)
   return renderDocument(frame, { title: "Runs", view: "runs", main });
 }
 
-function Versions({ frame, versions }: { frame: Frame; versions: VersionInfo[] }) {
+function Versions({
+  frame,
+  versions,
+  lastGate,
+}: { frame: Frame; versions: VersionInfo[] } & Pick<Activity, "lastGate">) {
   const waiting = versions.findLast(({ state }) => state === "awaiting review")?.version;
   const rows = versions.map((it) => {
     const earlier = baselineOf(it, versions)?.version;
@@ -64,7 +69,11 @@ function Versions({ frame, versions }: { frame: Frame; versions: VersionInfo[] }
       <h2>Versions</h2>
       {waiting && (
         <p class="notice">
-          Version {waiting} awaits review. <code>dreamwiki promote {waiting}</code> makes it live.
+          Version {waiting} awaits review.{" "}
+          {lastGate?.isWorse &&
+            lastGate.version === waiting &&
+            `A gate stopped it: against version ${lastGate.against}, it does worse on ${counted(lastGate.lost, "question")} and better on ${lastGate.gained}. `}
+          <code>dreamwiki promote {waiting}</code> makes it live.
         </p>
       )}
       <div class="charts">
