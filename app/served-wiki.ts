@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { WikiReader } from "../agents/tools/wiki-reader.js";
 import { assertNoRun } from "../pipeline/run/open-storage.js";
-import { searchNotes } from "../search/retrieve/note-search.js";
+import { notesAlone, searchNotes } from "../search/retrieve/note-search.js";
 import { DEFAULT_MAX_TOKENS, isNarrowed, type SearchOptions, type SearchResult } from "../search/search-types.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { readNotes } from "../wiki/notes/notebook.js";
@@ -102,7 +102,7 @@ export class ServedWiki {
     const notes = mode === "search" || isNarrowed(options) ? [] : readNotes(this.folder);
     if (notes.length === 0) throw wiki;
     const notice = `Only notes were searched: ${wiki.message}.`;
-    return { query, pages: searchNotes(query, notes, maxTokens), passages: [], notice };
+    return notesAlone(query, searchNotes(query, notes, maxTokens), notice);
   }
 
   async #reopen(): Promise<OpenWiki> {

@@ -13,7 +13,7 @@ import type { Listing } from "../search/explore/list-folder.js";
 import { listFolder } from "../search/explore/list-folder.js";
 import { lookUpSymbol, type SymbolOptions } from "../search/explore/look-up-symbol.js";
 import type { Storage } from "../search/index/indexes.js";
-import { searchNotes } from "../search/retrieve/note-search.js";
+import { notesAlone, searchNotes, withNotes } from "../search/retrieve/note-search.js";
 import { readUserWords } from "../search/retrieve/user-words.js";
 import {
   DEFAULT_MAX_TOKENS,
@@ -79,7 +79,7 @@ export class OpenWiki implements Wiki {
     const allNotes = mode === "search" || isNarrowed(options) ? [] : readNotes(this.#folder);
     const notes = searchNotes(query, allNotes, NOTES_SHARE * maxTokens);
     if (allNotes.length > 0 && this.#store().versions.newest() === undefined) {
-      return { query, pages: notes, passages: [], notice: "No build has finished, so only notes were searched." };
+      return notesAlone(query, notes, "No build has finished, so only notes were searched.");
     }
     const room = notes.reduce((left, { text }) => left - estimateTokens(text), maxTokens);
     const result = this.#searching((searcher, snapshot) => {
@@ -98,7 +98,7 @@ export class OpenWiki implements Wiki {
     const isNoticeMoot = notes.length > 0 && result.pages.length + result.passages.length === 0;
     const urls = readSourceUrls(this.#folder);
     const passages = result.passages.map((hit) => withUrl(urls, hit));
-    return { ...result, pages: [...notes, ...result.pages], passages, notice: isNoticeMoot ? null : result.notice };
+    return withNotes({ ...result, passages, notice: isNoticeMoot ? null : result.notice }, notes);
   }
 
   files(query: string, filters: Filters = {}): string[] {

@@ -1,17 +1,19 @@
 import { EXTRACTIVE_AUTHOR } from "../wiki/page/page.js";
 import { unicodeEscape } from "../wiki/text/markdown-text.js";
-import type { PageHit, PassageHit, SearchResult } from "./search-types.js";
+import type { PageHit, PassageHit, SearchResult, Verdict } from "./search-types.js";
 
 /** What could start a line, drive a terminal or reorder text. A tab is harmless. */
 const UNSAFE = /(?!\t)[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
 const PLAIN_NAME = /^[\p{L}\p{N}\p{M}_./#@+-]+$/u;
+const MAX_MISSING_SHOWN = 8;
 
 /**
- * A result as text, for people and models alike: pages, then passages, then the notice.
+ * A result as text, for people and models alike: pages, then passages, then the notice and the verdict.
  *
  * Corpus text cannot pass for the framing around it: each of its lines starts with `|`, and an unusual name is quoted.
  */
-export function describeResult({ pages, passages, notice, suggestion }: SearchResult): string {
+export function describeResult(result: SearchResult): string {
+  const { pages, passages, notice, suggestion } = result;
   const blocks = [
     ...pages.map((page) => `${pageHeading(page)} ${authorship(page)}\n${quotedLines(page.text)}`),
     ...passages.map(
@@ -21,7 +23,12 @@ export function describeResult({ pages, passages, notice, suggestion }: SearchRe
     ...(notice === null ? [] : [`Notice: ${singleLine(notice)}`]),
     ...(suggestion === undefined ? [] : [`Did you mean ${quotedString(suggestion)}?`]),
   ];
-  return blocks.join("\n\n") || "No matches.";
+  return `${blocks.join("\n\n") || "No matches."}\n\n${describeVerdict(result)}`;
+}
+
+export function describeVerdict({ coverage, missingWords }: Verdict): string {
+  const missing = missingWords.slice(0, MAX_MISSING_SHOWN).map(quotedString).join(", ");
+  return `Coverage: ${coverage}.${missing && ` No source has ${missing}.`}`;
 }
 
 export function pageHeading({ name }: Pick<PageHit, "name">): string {

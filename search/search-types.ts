@@ -27,7 +27,16 @@ export interface SearchOptions extends Filters {
   explain?: boolean;
 }
 
-export interface SearchResult {
+export type Coverage = "covered" | "partly" | "not covered";
+
+export interface Verdict {
+  /** Whether the sources have anything on the query's subject. Hits come with `not covered` too, and are then chance matches. */
+  coverage: Coverage;
+  /** The query's words that are in no source. */
+  missingWords: string[];
+}
+
+export interface SearchResult extends Verdict {
   query: string;
   pages: PageHit[];
   /** Best first. */

@@ -5,6 +5,7 @@ import { EXTRACTIVE_AUTHOR } from "../wiki/page/page.js";
 import type { Snapshot, Source } from "../wiki/store/snapshot.js";
 import { termsOf } from "../wiki/text/terms.js";
 import { estimateTokens } from "../wiki/text/tokens.js";
+import { type CoverageMeasures, measureCoverage, verdictOn } from "./coverage.js";
 import { effortFor } from "./expand/effort.js";
 import { checkedPath } from "./explore/checked-path.js";
 import { matchingFiles } from "./explore/matching-files.js";
@@ -22,7 +23,7 @@ import { Scope } from "./retrieve/scope.js";
 import { SourcePassages } from "./retrieve/source-passages.js";
 import { suggestSpelling } from "./retrieve/spelling.js";
 import { NO_USER_WORDS, type UserWords } from "./retrieve/user-words.js";
-import type { Filters, PageHit } from "./search-types.js";
+import type { Coverage, Filters, PageHit } from "./search-types.js";
 import {
   DEFAULT_MAX_TOKENS,
   type PassageHit,
@@ -89,7 +90,7 @@ export class Searcher {
         : pages.reduce((left, page) => left - estimateTokens(page.text), maxTokens);
       // Someone who asks for an exact phrase wants the passages that hold it, and no others.
       const ranked = mode === "both" && query.required.length === 0 ? rank(measureAll(search)) : rankPlainly(search);
-      const hits = ranked.slice(0, isBrief ? WRITTEN_PAGE.hits : limit);
+      const hits = mode === "wiki" ? [] : ranked.slice(0, isBrief ? WRITTEN_PAGE.hits : limit);
       const passages = fitHits(hits, search.passages, room, {
         isStale: this.#isStale,
         explain: options.explain === true,
@@ -101,6 +102,9 @@ export class Searcher {
           : noticeFor(search.passages, pages.length + passages.length === 0, hits.length - passages.length);
       return {
         query: query.text,
+        ...verdictOn(search),
+        // A written page may answer in other words than its sources have.
+        ...(pages.some((page) => this.#answers(page, query)) && { coverage: "covered" }),
         pages,
         passages,
         notice: [notice, words.problem].filter(Boolean).join(" ") || null,
@@ -112,6 +116,11 @@ export class Searcher {
   /** Every passage that `both` would consider, with its signals, for the benchmark that fits and tests their weights. */
   measure(text: string): Measured[] {
     return this.#answering(() => measureAll(this.#start(text, {}, NO_USER_WORDS)));
+  }
+
+  /** What the verdict on a query rests on, for the benchmark that fits and tests its weights. */
+  measureCoverage(text: string): CoverageMeasures | Coverage {
+    return this.#answering(() => measureCoverage(this.#start(text, {}, NO_USER_WORDS)));
   }
 
   /** The few passages most like a statement. Its quotation marks ask for no exact phrase. */
@@ -155,7 +164,7 @@ export class Searcher {
     );
     const searchFor = (passages: SourcePassages): Search => ({
       ...{ passages, index, weightOf },
-      matches: mode === "wiki" ? [] : findMatches(passages, index, depth),
+      matches: findMatches(passages, index, depth),
       pageParts:
         mode === "search"
           ? []

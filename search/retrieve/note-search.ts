@@ -4,7 +4,7 @@ import { bestFirst } from "../../wiki/ordering.js";
 import { termsOf } from "../../wiki/text/terms.js";
 import { estimateTokens } from "../../wiki/text/tokens.js";
 import { splitPassages } from "../index/split-passages.js";
-import type { PageHit } from "../search-types.js";
+import type { PageHit, SearchResult } from "../search-types.js";
 import { excerptOf } from "./excerpt.js";
 import { parseQuery, type Query } from "./query.js";
 
@@ -47,6 +47,17 @@ export function searchNotes(text: string, notes: Note[], maxTokens: number): Pag
         },
       ];
     });
+}
+
+/** The answer of a wiki that has no version yet. */
+export function notesAlone(query: string, notes: PageHit[], notice: string): SearchResult {
+  return withNotes({ query, coverage: "not covered", missingWords: [], pages: [], passages: [], notice }, notes);
+}
+
+/** A note may know what no source says, but nothing vouches for it. */
+export function withNotes(result: SearchResult, notes: PageHit[]): SearchResult {
+  const coverage = notes.length > 0 && result.coverage === "not covered" ? "partly" : result.coverage;
+  return { ...result, coverage, pages: [...notes, ...result.pages] };
 }
 
 /** A person may write a note of any length. Of one that does not fit, the part that matches best is shown, and called a part. */

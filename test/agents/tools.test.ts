@@ -128,6 +128,8 @@ test("a result shows pages, then passages with their marks, then the notice", ()
       { ...passage, source: "my notes.md", text: "Two.", via: "Payout in a.md", stale: true },
     ],
     notice: "The query was cut.",
+    coverage: "partly",
+    missingWords: ["SEPA", "iban"],
   });
   expect(text).toBe(`[[payout]] (extractive)
 | # Payout
@@ -146,7 +148,9 @@ a.md:1-3
 "my notes.md":1-3 (via "Payout in a.md") (stale: the file has changed or gone since this was captured)
 | Two.
 
-Notice: The query was cut.`);
+Notice: The query was cut.
+
+Coverage: partly. No source has "SEPA", "iban".`);
 });
 
 describe("whatever a wiki holds, replies are bounded, lose nothing, and keep its text out of their framing", () => {
@@ -176,6 +180,8 @@ describe("whatever a wiki holds, replies are bounded, lose nothing, and keep its
       pages: fc.array(page, { maxLength: 3 }),
       passages: fc.array(passage, { minLength: 1, maxLength: 15 }),
       notice: fc.option(name),
+      coverage: fc.constant("partly"),
+      missingWords: fc.array(name),
     });
     const property = fc.asyncProperty(result, async (found) => {
       const lines = (await call({ search: () => found }, "search", { query: "any" })).text.split(ANY_LINE_BREAK);

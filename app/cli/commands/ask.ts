@@ -1,11 +1,15 @@
 import type { Command } from "commander";
 import type { ClaudeOptions } from "../../../pipeline/models/claude-options.js";
-import { describeResult, quotedName } from "../../../search/describe-result.js";
+import { describeResult, describeVerdict, quotedName, quotedString } from "../../../search/describe-result.js";
+import type { SearchResult, Verdict } from "../../../search/search-types.js";
 import type { Claim } from "../../../wiki/page/page.js";
 import { type AgentFlags, addAgentFlags, claudeOptionsFrom } from "../agent-flags.js";
 import { describeSpend, reportTrouble } from "../agent-summary.js";
 import { addCommand, type CommonOptions, withWiki } from "../options.js";
 import { print, printJson, warn } from "../terminal.js";
+
+type Options = CommonOptions & AgentFlags & { anyway?: true };
+type Asked = Verdict & { question: string };
 
 const EVIDENCE_LIMITS = { limit: 4, maxTokens: 1500 };
 
@@ -14,40 +18,53 @@ export function addAskCommand(program: Command): void {
     program,
     "ask",
     "answer a question with checked citations; without a model, show the best evidence",
-  ).argument("<question...>");
-  addAgentFlags(command, ["extractive", "claude"]).action((words: string[], options: CommonOptions & AgentFlags) => {
+  )
+    .argument("<question...>")
+    .option("--anyway", "go on although the corpus does not seem to cover the question");
+  addAgentFlags(command, ["extractive", "claude"]).action(async (words: string[], options: Options) => {
     const question = words.join(" ").trim();
     if (question === "") command.error("error: the question is empty");
     const claude = claudeOptionsFrom(options, command);
-    return claude ? askClaude(question, options, claude) : showEvidence(question, options);
+    const evidence = await withWiki(options, (wiki) => wiki.search(question, EVIDENCE_LIMITS));
+    const asked = { question, coverage: evidence.coverage, missingWords: evidence.missingWords };
+    if (evidence.coverage === "not covered" && !options.anyway) decline(asked, evidence, options);
+    else if (claude) await askClaude(asked, options, claude);
+    else showEvidence(asked, evidence, options);
   });
 }
 
-function showEvidence(question: string, options: CommonOptions): Promise<void> {
-  return withWiki(options, (wiki) => {
-    const evidence = wiki.search(question, EVIDENCE_LIMITS);
-    if (options.json) return printJson({ question, answer: null, evidence, spentUsd: 0 });
+function decline(asked: Asked, evidence: SearchResult, options: Options): void {
+  const hint = evidence.suggestion === undefined ? "" : ` Did you mean ${quotedString(evidence.suggestion)}?`;
+  if (options.json) printJson({ ...asked, answer: null, evidence, spentUsd: 0 });
+  else
+    print(
+      `The corpus does not seem to cover this.${hint} Try the words that it would use, or add --anyway.\n${describeVerdict(asked)}`,
+    );
+}
+
+function showEvidence(asked: Asked, evidence: SearchResult, options: Options): void {
+  if (options.json) printJson({ ...asked, answer: null, evidence, spentUsd: 0 });
+  else
     print(
       `This is the best evidence, not an answer: no model was asked. For one, add --agent claude --budget 1.\n\n${describeResult(evidence)}`,
     );
-  });
 }
 
-async function askClaude(question: string, options: CommonOptions, claude: ClaudeOptions): Promise<void> {
+async function askClaude(asked: Asked, options: Options, claude: ClaudeOptions): Promise<void> {
   // Loaded here so that the other commands start quickly.
   const [{ answerQuestions }, { interruptible }] = await Promise.all([
     import("../../../pipeline/models/answers.js"),
     import("../interruptible.js"),
   ]);
-  const asked = await interruptible(({ signal }) =>
-    answerQuestions({ wiki: options.wiki, threads: 1, signal }, claude, [{ question, mode: "both" }]),
+  const outcome = await interruptible(({ signal }) =>
+    answerQuestions({ wiki: options.wiki, threads: 1, signal }, claude, [{ question: asked.question, mode: "both" }]),
   );
-  if (!asked) return;
-  const { answers, tally } = asked;
+  if (!outcome) return;
+  const { answers, tally } = outcome;
   const claims = answers[0]?.claims;
   if (options.json) {
     const answer = claims?.map(({ text, evidence }) => ({ text, citations: evidence })) ?? null;
-    printJson({ question, answer, evidence: null, spentUsd: tally.spentUsd });
+    printJson({ ...asked, answer, evidence: null, spentUsd: tally.spentUsd });
   } else {
     if (claims) print(describeAnswer(claims));
     warn(`Spent ${describeSpend(tally.spentUsd, tally.unconfirmedUsd)}.`);
