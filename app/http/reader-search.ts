@@ -3,7 +3,7 @@ import { z } from "zod";
 import { isNarrowed, SEARCH_MODES, type SearchOptions } from "../../search/search-types.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import type { Frame } from "../reader/addresses.js";
-import { completionsOf, hitsOf, quickHits } from "../reader/search/hits.js";
+import { hitsOf, quickHits, withCompletions } from "../reader/search/hits.js";
 import { type Answer, MOST_HITS, searchView } from "../reader/views/search.js";
 import { parametersOf, wholeNumber } from "./parameters.js";
 import type { ReaderFrames } from "./reader-frames.js";
@@ -34,12 +34,8 @@ export function searchRoutes(frames: ReaderFrames): Hono {
       const result = await frames.served.reader.search(query, uncounted);
       const frame = await frames.live();
       const hits = hitsOf(frame.site, result);
-      const isPlain = options.mode !== "search" && !isNarrowed(options);
-      const isEmpty = hits.pages.length + hits.passages.length === 0;
-      return {
-        frame,
-        answer: { result, hits: isEmpty && isPlain ? { ...hits, pages: completionsOf(frame.site, query) } : hits },
-      };
+      const wantsAnyPage = options.mode !== "search" && !isNarrowed(options);
+      return { frame, answer: { result, hits: wantsAnyPage ? withCompletions(hits, frame.site, query) : hits } };
     } catch (error) {
       // It is shown under the form, where a mistyped filter can be put right.
       if (error instanceof DreamwikiError) return { frame: await frames.live(), answer: { problem: error.message } };

@@ -5,6 +5,7 @@ import { codeBlockHtml, sourceLinesHtml } from "../../app/reader/blocks/code.js"
 import { drawDiagram } from "../../app/reader/blocks/diagram.js";
 import { sortValue } from "../../app/reader/blocks/leading-values.js";
 import { markdownToText, renderMarkdown } from "../../app/reader/render-markdown.js";
+import { linesOfPage, weigher } from "../../app/reader/search/answering-lines.js";
 import { MatchedWords } from "../../app/reader/search/matched-words.js";
 import { activeParts, elementsOf } from "./fixture.js";
 
@@ -124,4 +125,21 @@ test("marking loses no text", () => {
     ),
     RUNS,
   );
+});
+
+test("a hit keeps its table's header and its citations, and says when matching rows had no room", () => {
+  const rows = Array.from({ length: 12 }, (_, at) => `| Berth ${at} | ${at < 10 ? "let" : "vacant"}[^${at + 1}] |`);
+  const markdown = ["# Berths", "", "| Berth | State |", "| --- | --- |", ...rows].join("\n");
+  const excerptFor = (query: string) =>
+    linesOfPage(
+      { title: "Berths", markdown },
+      markdown.replace(/\[\^\d+\]/g, ""),
+      weigher(new MatchedWords(query), rows),
+    );
+  expect(excerptFor("Which berths are vacant?")).toEqual({
+    markdown: ["| Berth | State |", "| --- | --- |", ...rows.slice(10)].join("\n"),
+    best: "Berth 10 | vacant",
+    hasMore: false,
+  });
+  expect(excerptFor("Which berths are let?").hasMore).toBe(true);
 });

@@ -14,6 +14,16 @@ export interface NumberedLine {
   text: string;
 }
 
+export interface PageExcerpt {
+  markdown: string;
+  /** Its best line, as plain text. */
+  best: string;
+  /** Lines that match nearly as well had no room. */
+  hasMore: boolean;
+}
+
+export const NO_EXCERPT: PageExcerpt = { markdown: "", best: "", hasMore: false };
+
 const HEADING = /^#{1,6} /;
 const PASSAGE_EXCERPT = { lines: 6, characters: 600 };
 const PAGE_EXCERPT = { lines: 3, rows: 8 };
@@ -68,15 +78,12 @@ function leadUpTo(lines: NumberedLine[], position: number): NumberedLine[] {
   return /^\s*\p{Ll}/u.test(own) && /[\p{L},]$/u.test(before.at(-1)?.text ?? "") ? before.slice(-1) : [];
 }
 
-/**
- * The lines of a page that hold most of the query, among those that search chose, as Markdown. They are taken from the
- * page, which has every citation. `best` is the first of them as plain text.
- */
+/** The lines that hold most of the query, among those that search chose. They are taken from the page, which has every citation. */
 export function linesOfPage(
   { title, markdown }: { title: string; markdown: string },
   chosenText: string,
   weigh: Weigh,
-): { markdown: string; best: string } {
+): PageExcerpt {
   const page = pageLines(markdown);
   const textAt = (line: number): string => page.lines[line - 1] ?? "";
   const sectionOf = (line: number) => page.sections.findLast(({ startLine }) => startLine <= line);
@@ -90,18 +97,21 @@ export function linesOfPage(
   });
   const ranked = bestFirst(candidates, ({ weight }) => weight);
   const [first] = ranked;
-  if (!first) return { markdown: "", best: "" };
-  const shown = ranked
-    .filter(
-      ({ weight }) => weight >= RUNNER_UP_SHARE * first.weight && (weight > weigh(title) || weight === first.weight),
-    )
-    .slice(0, first.header === undefined ? PAGE_EXCERPT.lines : PAGE_EXCERPT.rows);
+  if (!first) return NO_EXCERPT;
+  const matching = ranked.filter(
+    ({ weight }) => weight >= RUNNER_UP_SHARE * first.weight && (weight > weigh(title) || weight === first.weight),
+  );
+  const shown = matching.slice(0, first.header === undefined ? PAGE_EXCERPT.lines : PAGE_EXCERPT.rows);
   const blocks = [...new Set(shown.map(({ line, header }) => header ?? line))].map((start) => {
     const rows = shown.filter(({ header }) => header === start).map(({ line }) => line);
     const lines = rows.length > 0 ? [start, start + 1, ...rows] : [start];
     return lines.map((line) => textAt(line).replace(/^\s*(?:-|\d+\.) /, "")).join("\n");
   });
-  return { markdown: blocks.join("\n\n"), best: plainText(textAt(first.line)).replace(/^\s*[-|] | \|$/g, "") };
+  return {
+    markdown: blocks.join("\n\n"),
+    best: plainText(textAt(first.line)).replace(/^\s*[-|] | \|$/g, ""),
+    hasMore: matching.length > shown.length,
+  };
 }
 
 /** At most `length` characters of a text, with its first match among them. */

@@ -5,17 +5,23 @@ import type { Addresses } from "../addresses.js";
 import type { QuickHit } from "../browser-data.js";
 import type { Site } from "../site.js";
 import { kindOf, type SitePage } from "../site-page.js";
-import { clipped, linesOfPage, linesOfPassage, type NumberedLine, type Weigh, weigher } from "./answering-lines.js";
+import {
+  clipped,
+  linesOfPage,
+  linesOfPassage,
+  NO_EXCERPT,
+  type NumberedLine,
+  type PageExcerpt,
+  type Weigh,
+  weigher,
+} from "./answering-lines.js";
 import { MatchedWords } from "./matched-words.js";
 
 const MAX_COMPLETIONS = 8;
 const QUICK_EXCERPT_LENGTH = 190;
 
-export interface FoundPage {
+export interface FoundPage extends PageExcerpt {
   page: SitePage;
-  /** The lines that bear on the query. */
-  markdown: string;
-  best: string;
 }
 
 export interface FoundPassage {
@@ -29,6 +35,8 @@ export interface Hits {
   words: MatchedWords;
   pages: FoundPage[];
   passages: FoundPassage[];
+  /** Search found nothing, and `pages` are those of `withCompletions`. */
+  isCompletion?: boolean;
 }
 
 export function hitsOf(site: Site, { query, pages, passages }: SearchResult): Hits {
@@ -46,16 +54,18 @@ export function hitsOf(site: Site, { query, pages, passages }: SearchResult): Hi
   };
 }
 
-/** Search knows only whole words. When it finds nothing, these pages have a name that what was typed may be the start of. */
-export function completionsOf(site: Site, query: string): FoundPage[] {
+/** Search knows only whole words. Where it finds nothing, this offers the pages with a name that the query is the start of. */
+export function withCompletions(hits: Hits, site: Site, query: string): Hits {
+  if (hits.pages.length + hits.passages.length > 0) return hits;
   const typed = ` ${oneLine(query).trim().toLowerCase()}`;
   const isBegun = ({ name, title, aliases }: SitePage): boolean =>
     [name, title, ...aliases].some((it) => ` ${it.toLowerCase()}`.includes(typed));
-  return site.pages
+  const pages = site.pages
     .filter((page) => page.type !== "index" && isBegun(page))
     .sort((a, b) => a.title.length - b.title.length)
     .slice(0, MAX_COMPLETIONS)
-    .map((page) => ({ page, markdown: "", best: "" }));
+    .map((page) => ({ page, ...NO_EXCERPT }));
+  return { ...hits, pages, isCompletion: pages.length > 0 };
 }
 
 export function passageLabel({ source, startLine, endLine, place }: PassageHit): string {

@@ -25,6 +25,13 @@ const FILTERS = [
 ] as const;
 const MODES = { both: "Pages and sources", wiki: "Pages only", search: "Sources, by keyword" };
 
+const COVERAGES: Record<SearchResult["coverage"], string> = {
+  covered: "The sources cover this.",
+  partly: "The sources cover only part of this.",
+  "not covered": "The sources do not cover this, so any hits below are chance matches.",
+};
+const MAX_MISSING_WORDS = 8;
+
 export type Asked = { q?: string | undefined } & Pick<
   SearchOptions,
   "mode" | "limit" | (typeof FILTERS)[number]["name"]
@@ -88,6 +95,7 @@ function Results({ frame, asked, result, hits }: Props & { result: SearchResult;
   const limit = Math.min(MOST_HITS, (asked.limit ?? 0) + MORE_HITS);
   return (
     <>
+      {hits.isCompletion ? <p class="muted">These pages have a name that starts so.</p> : <Coverage {...result} />}
       {suggestion && (
         <p>
           Did you mean <a href={serverHref(frame, "search", { ...asked, q: suggestion })}>{suggestion}</a>?
@@ -107,7 +115,17 @@ function Results({ frame, asked, result, hits }: Props & { result: SearchResult;
   );
 }
 
-function PageResult({ frame, words, page, markdown }: { frame: Frame; words: MatchedWords } & FoundPage) {
+function Coverage({ coverage, missingWords }: SearchResult) {
+  const missing = missingWords.slice(0, MAX_MISSING_WORDS).map((word) => `“${word}”`);
+  return (
+    <p id="coverage" class={coverage === "covered" ? "muted" : "notice"}>
+      {COVERAGES[coverage]}
+      {missing.length > 0 && ` No source has ${missing.join(", ")}.`}
+    </p>
+  );
+}
+
+function PageResult({ frame, words, page, markdown, hasMore }: { frame: Frame; words: MatchedWords } & FoundPage) {
   const show = (text: string): string => markedHtml(words.marked(text));
   return (
     <li>
@@ -124,6 +142,11 @@ function PageResult({ frame, words, page, markdown }: { frame: Frame; words: Mat
           <p>{page.description}</p>
         ) : (
           raw(renderMarkdown(markdown, targetsOf(frame, page, splitPage(page).footnotes), show).html)
+        )}
+        {hasMore && (
+          <p class="muted">
+            <a href={pageHref(frame, page.name)}>The page</a> has more that matches.
+          </p>
         )}
       </div>
     </li>

@@ -55,6 +55,13 @@ export function asking(stage: Stage) {
     expect(await textsOf(page, ".results h2")).toEqual(["Settlement window"]);
   });
 
+  test("the results say whether the sources cover the question, and which of its words they lack", async () => {
+    const page = await stage.visit(stage.address("written", "search?q=What+is+a+payout%3F"));
+    expect(await textsOf(page, "#coverage")).toEqual(["The sources cover this."]);
+    await page.goto(stage.address("written", "search?q=How+do+volcanoes+erupt%3F"));
+    expect(await textsOf(page, "#coverage")).toEqual([expect.stringMatching(/do not cover.*“volcanoes”, “erupt”/)]);
+  });
+
   test("an export waits for its list when Enter comes early, and ignores the filler words", async () => {
     const page = await stage.visit(stage.pageAddress("exported", "handbook"));
     await ask(page, "What is a refund?");
