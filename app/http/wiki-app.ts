@@ -25,9 +25,13 @@ export function wikiApp(wiki: HostedWiki, mcp: McpEndpoint): Hono<WikiEnv> {
   app.all("/mcp", mcp.answer);
   app.route("/api", apiRoutes(served));
   app.route("/api", writingRoutes(wiki));
-  app.on(["POST", "PUT", "PATCH", "DELETE"], "/api/*", (context) =>
-    context.json({ error: "this route is read-only; use GET" }, 405, { Allow: "GET, HEAD" }),
-  );
+  const posted = app.routes.filter(({ method }) => method === "POST").map(({ path }) => path);
+  app.all("/api/*", (context, next) => {
+    const { path, method } = context.req;
+    if (posted.includes(path)) return context.json({ error: "this route takes only POST" }, 405, { Allow: "POST" });
+    if (method === "GET" || method === "HEAD") return next();
+    return context.json({ error: "this route is read-only; use GET" }, 405, { Allow: "GET, HEAD" });
+  });
   app.route("/", readerRoutes(served, root));
 
   app.notFound((context) => context.json({ error: `no such route; try ${ROUTES}` }, 404));

@@ -91,6 +91,17 @@ test.each([
   expect(await send(`/wikis/a/${route}`, body)).toEqual({ status, body: { error: expect.stringContaining(message) } });
 });
 
+test("a wrong method is told the right one", async () => {
+  const { url } = await hosting({ a: folder });
+  const allowed = async (method: string, route: string) => {
+    const { status, headers } = await fetch(`${url}/wikis/a/api/${route}`, { method });
+    return [status, headers.get("allow")];
+  };
+  for (const method of ["GET", "PUT"]) expect(await allowed(method, "notes")).toEqual([405, "POST"]);
+  expect(await allowed("POST", "search")).toEqual([405, "GET, HEAD"]);
+  expect(await allowed("GET", "absent")).toEqual([404, null]);
+});
+
 test("without named tokens, nothing can be written", async () => {
   const { send } = await hosting({ a: folder }, openAccess);
   expect((await send("/wikis/a/api/notes", { text: "A lesson." })).status).toBe(403);
