@@ -6,7 +6,7 @@ import { isReadOnly } from "../folder/files.js";
 
 type Parameter = string | number | bigint | null;
 
-const BUSY_TIMEOUT_MS = 5000;
+export const BUSY_TIMEOUT_MS = 5000;
 const CACHE_KB = 32_000;
 const MAPPED_BYTES = 2 ** 31;
 /** SQLite's result codes for a malformed database, and for a file that is none. */
@@ -107,7 +107,7 @@ export class SqliteFile {
 }
 
 /** SQLite reads a write-ahead log through files beside it, which it could not create here. */
-function readOnlyAddress(file: string): string {
+export function readOnlyAddress(file: string): string {
   // A lost index is an empty one, as it is on any disk, and its readers then say how to repair it.
   if (!fs.existsSync(file)) return ":memory:";
   const hasLog = (fs.statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0) > 0;
