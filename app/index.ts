@@ -16,6 +16,8 @@ export { DreamwikiError } from "../wiki/errors.js";
 export type { Citation } from "../wiki/page/page.js";
 export type { ReadOptions, ReadResult } from "../wiki/read.js";
 export type { VersionDiff } from "../wiki/store/version-diff.js";
+export { type AskedOptions, type AskedReport, asked } from "./asked/report.js";
+export type { AskedQuestion } from "./asked/summary.js";
 export { type MemoryHandlers, memoryHandlers } from "./memory-tool/handlers.js";
 export { type NoteOptions, note } from "./notes.js";
 export { openWiki } from "./wiki.js";

@@ -25,7 +25,7 @@ import {
 import { Searcher } from "../search/searcher.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { handEdits } from "../wiki/folder/page-files.js";
-import { readSourceUrls, withUrl } from "../wiki/folder/source-url.js";
+import { readSourceUrls, sourceUrl, whyLinksAreMissing, withUrl } from "../wiki/folder/source-url.js";
 import { masksInNotes, readNotes } from "../wiki/notes/notebook.js";
 import { citationsOf, pageFile } from "../wiki/page/page.js";
 import { type ReadOptions, type ReadResult, read, readNote } from "../wiki/read.js";
@@ -82,23 +82,19 @@ export class OpenWiki implements Wiki {
       return notesAlone(query, notes, "No build has finished, so only notes were searched.");
     }
     const room = notes.reduce((left, { text }) => left - estimateTokens(text), maxTokens);
+    const urls = readSourceUrls(this.#folder);
     const result = this.#searching((searcher, snapshot) => {
       const found = searcher.search(
         query,
         notes.length > 0 ? { ...options, maxTokens: room } : options,
         readUserWords(this.#folder),
       );
-      const linked = found.passages.map((hit) => {
-        const url = snapshot.urlAt(hit.source, hit.startLine);
-        return url ? { ...hit, url } : hit;
-      });
-      return { ...found, passages: linked };
+      return { ...found, passages: found.passages.map((hit) => withUrl(urls, hit, snapshot)) };
     });
     if (options.recordsUse !== false) this.#recordUse(result.pages.map(({ name }) => name));
     const isNoticeMoot = notes.length > 0 && result.pages.length + result.passages.length === 0;
-    const urls = readSourceUrls(this.#folder);
-    const passages = result.passages.map((hit) => withUrl(urls, hit));
-    return withNotes({ ...result, passages, notice: isNoticeMoot ? null : result.notice }, notes);
+    const notice = [!isNoticeMoot && result.notice, whyLinksAreMissing(urls)].filter(Boolean).join(" ") || null;
+    return withNotes({ ...result, notice }, notes);
   }
 
   files(query: string, filters: Filters = {}): string[] {
@@ -125,9 +121,15 @@ export class OpenWiki implements Wiki {
   read(id: string, options: ReadOptions = {}): ReadResult {
     const note = readNote(this.#folder, id, options);
     if (note) return note;
-    const result = read(this.#current().snapshot, id, options);
-    if (result.kind === "page") this.#recordUse([result.id]);
-    return result;
+    const { snapshot } = this.#current();
+    const result = read(snapshot, id, options);
+    if (result.kind === "page") {
+      this.#recordUse([result.id]);
+      return result;
+    }
+    const { startLine, endLine } = result;
+    const url = sourceUrl(readSourceUrls(this.#folder), { source: result.id, startLine, endLine }, snapshot);
+    return url === undefined ? result : { ...result, url };
   }
 
   status(): Status {
@@ -164,7 +166,8 @@ export class OpenWiki implements Wiki {
   }
 
   pages(): ExportedPage[] {
-    const pages = this.#current().snapshot.pages();
+    const { snapshot } = this.#current();
+    const pages = snapshot.pages();
     const files = this.#options.version === undefined ? pages.map((page) => ({ ...page, file: pageFile(page) })) : [];
     const edits = handEdits(this.#files.store, files);
     const urls = readSourceUrls(this.#folder);
@@ -179,7 +182,7 @@ export class OpenWiki implements Wiki {
         aliases,
         ...written,
         links,
-        citations: citationsOf(page).map((it) => withUrl(urls, it)),
+        citations: citationsOf(page).map((it) => withUrl(urls, it, snapshot)),
       };
     });
   }

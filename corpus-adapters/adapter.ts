@@ -75,6 +75,8 @@ export interface Heading {
   depth: number;
   /** Without markup or anchors. */
   text: string;
+  /** The anchor that its author gave it, as in `{#setup}`. */
+  anchor?: string;
 }
 
 export interface Paragraph {

@@ -50,6 +50,8 @@ const CODE_INDENT = 4;
 const QUOTE_MARKERS = /^(?:[ \t]*>){1,20} ?/;
 const LIST_MARKER = /^(?:[-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|$)/;
 const ATX_HEADING = /^#{1,6}(?=\s|$)/;
+/** `{#id}`, with the blanks, colon or comment that some generators want, or the `id` of an HTML heading. */
+const OWN_ANCHOR = /(?:\{(?::|\/\*)? ?#|^<h\d [^>]{0,200}?(?<= )id=["'])([\p{L}\p{N}_.:-]{1,200})/iu;
 const HTML_HEADING = /^<h([1-6])[\s>].*<\/h\1>$/i;
 const SETEXT_UNDERLINE = /^(?:=+|-{2,})$/;
 const THEMATIC_BREAK = /^([-*_]) ?\1 ?\1[-*_ ]*$/;
@@ -179,10 +181,11 @@ class BlockScanner {
     this.endParagraph();
     this.references.addInline(markdown);
     const undecorated = markdown
-      .replace(/\{(?:#|: ?[#.]|\/\*)[^{}]*\}/g, "")
+      .replace(/\{(?: ?#|: ?[#.]|\/\*)[^{}]*\}/g, "")
       .replace(/(?<=\S\s?)<(sup|small|span|badge)\b[^<>]*>[^<>`]*<\/\1>\s*$/i, "");
     const text = stripInlineMarkup(undecorated, "markdown");
-    if (text !== "") this.headings.push({ line, depth, text });
+    const anchor = OWN_ANCHOR.exec(markdown)?.[1];
+    if (text !== "") this.headings.push({ line, depth, text, ...(anchor && { anchor }) });
   }
 
   private readTableRow(content: string): boolean {

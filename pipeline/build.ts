@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { InvalidAdapter, loadAdapters } from "../corpus-adapters/custom/load.js";
 import type { Scan } from "../corpus-adapters/scan.js";
 import type { Storage } from "../search/index/indexes.js";
+import { expireAsked } from "../wiki/asked/asked-log.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import { Store } from "../wiki/store/store.js";
 import { assertUsableFolder, prepareStoreFolder, storeFolder } from "../wiki/store/store-files.js";
@@ -61,6 +62,7 @@ export async function buildOn(workers: Workers, options: RunOptions, resolved: R
       makeVersion(storage, watched, { settings, corpus: { scan, resolved }, agents, publishAs, gate }),
     ),
   );
+  expireAsked(wikiFolder, settings.keepQuestionsDays);
   return { ...report, warnings: [...report.warnings, ...(await finishPurge(wikiFolder))] };
 }
 

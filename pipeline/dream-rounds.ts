@@ -1,16 +1,14 @@
-import type { WikiQuestion } from "../agents/results/questions.js";
-import { isAnswered, isHeldBack, QUESTIONS, questionKey, questionsIn } from "../agents/results/questions.js";
+import { isAnswered, isHeldBack, questionsIn } from "../agents/results/questions.js";
 import { Results } from "../agents/results/result-type.js";
 import type { Storage } from "../search/index/indexes.js";
 import { Searcher } from "../search/searcher.js";
-import { valueHash } from "../wiki/content-hash.js";
 import { DreamwikiError } from "../wiki/errors.js";
 import type { Settings } from "../wiki/folder/settings.js";
-import { BY_USER } from "../wiki/plan/brief.js";
 import { Snapshot } from "../wiki/store/snapshot.js";
-import type { Store } from "../wiki/store/store.js";
 import type { BuildReport } from "./build-report.js";
 import { readGate } from "./evaluation/gate.js";
+import { poseQuestions } from "./evaluation/pose-questions.js";
+import type { Question } from "./evaluation/questions.js";
 import { makeVersion, withAgents } from "./make-version.js";
 import type { RunOptions } from "./options/run-options.js";
 import { folderOf, resolveAgent } from "./options/run-options.js";
@@ -23,7 +21,7 @@ export interface DreamOptions extends RunOptions {
   /** By default 1. It ends sooner when the budget does. */
   rounds?: number;
   /** Questions of the user's, to try the wiki on and to mend it from. */
-  questions?: WikiQuestion[];
+  questions?: Question[];
   /** Called once each round is published. Spend and tasks are counted from the first round. */
   onRound?(report: DreamReport, round: number): void | Promise<void>;
 }
@@ -53,7 +51,7 @@ export async function dreamRounds(options: DreamOptions): Promise<DreamReport> {
     withAgents(storage.store, workers, resolveAgent(options, settings), async (agents) => {
       const { store } = storage;
       chooseFavourites(store, nextDraft(store));
-      addQuestions(store, questions);
+      poseQuestions(store, settings, questions);
       const scores: RoundScore[] = [];
       for (let round = 1; ; round++) {
         const [before, doneBefore] = [
@@ -61,7 +59,7 @@ export async function dreamRounds(options: DreamOptions): Promise<DreamReport> {
           typeof agents === "object" ? agents.tally().done : 0,
         ];
         const built = await makeVersion(storage, workers, { settings, agents, isDream: true, publishAs, gate });
-        const heldBack = questionsIn(new Results(store.results.all())).filter(isHeldBack);
+        const heldBack = questionsIn(new Results(store.results.all()), store.wikiFolder).filter(isHeldBack);
         const answeredIn = (version: number): number => {
           const searcher = new Searcher(new Snapshot(store, version), storage.indexes, () => false);
           return heldBack.filter((question) => isAnswered(question, searcher)).length;
@@ -82,16 +80,6 @@ export async function dreamRounds(options: DreamOptions): Promise<DreamReport> {
           return report;
       }
     }),
-  );
-}
-
-function addQuestions(store: Store, questions: WikiQuestion[]): void {
-  const known = new Set(questionsIn(new Results(store.results.all())).map(questionKey));
-  const fresh = questions.filter((question) => !known.has(questionKey(question)));
-  if (fresh.length === 0) return;
-  const value = { questions: fresh, sampled: [] };
-  store.log.append(BY_USER, { type: "task-done", task: "pose questions", result: valueHash(value) }, () =>
-    store.results.add({ type: QUESTIONS.name, task: "", author: BY_USER, replaces: [], value }),
   );
 }
 

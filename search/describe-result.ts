@@ -49,15 +49,23 @@ function signalsLine({ signals }: PassageHit): string {
   return signals ? `\nSignals: ${shares.join(", ")}` : "";
 }
 
-export function passageHeading({ source, startLine, endLine, place, date, via, stale, url }: PassageHit): string {
+export function passageHeading(passage: PassageHit): string {
+  const { source, startLine, endLine, place, date, via, stale, url } = passage;
+  const trail = headingTrail(passage);
   const marks = [
     ...(place === undefined ? [] : [`(${/^[\p{L}\p{N} ]+$/u.test(place) ? place : quotedString(place)})`]),
+    ...(trail === "" ? [] : [`(in ${quotedString(trail)})`]),
     ...(date === undefined ? [] : [`(${date})`]),
     ...(via === null ? [] : [`(via ${quotedString(via)})`]),
     ...(stale ? ["(stale: the file has changed or gone since this was captured)"] : []),
     ...(url === undefined ? [] : [`<${url}>`]),
   ];
   return [`${quotedName(source)}:${startLine}-${endLine}`, ...marks].join(" ");
+}
+
+/** Such as `Pump manual > Stopping > Options`. */
+export function headingTrail({ title, headings }: Pick<PassageHit, "title" | "headings">): string {
+  return [...(title === undefined ? [] : [title]), ...headings].join(" > ");
 }
 
 /** A path or a page's name: bare when it is plain, and otherwise as a JSON string, which loses nothing. */

@@ -64,6 +64,10 @@ export interface PageHit {
 
 export interface PassageHit {
   source: string;
+  /** Its source's title, if that has one. */
+  title?: string;
+  /** The headings above its first line, outermost first, without the title. */
+  headings: string[];
   startLine: number;
   endLine: number;
   /** The page, slide or sheet where it starts, in a format that has them. */

@@ -38,6 +38,7 @@ test("the library exports little, on purpose", () => {
   expect(Object.keys(library).sort()).toEqual([
     "DreamwikiError",
     "anthropicTools",
+    "asked",
     "build",
     "memoryHandlers",
     "note",

@@ -30,6 +30,8 @@ export interface ReadResult {
   endLine: number;
   totalLines: number;
   text: string;
+  /** Where a source's lines are on the web, if its root has a `--source-url`. */
+  url?: string;
 }
 
 export type Readable = { kind: "source"; id: string; hash: string } | { kind: "page"; id: string; page: StoredPage };

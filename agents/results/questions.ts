@@ -1,9 +1,11 @@
 import { z } from "zod";
 import type { Searcher } from "../../search/searcher.js";
+import { readAsked } from "../../wiki/asked/asked-log.js";
 import { contentHash, valueHash } from "../../wiki/content-hash.js";
 import { Evidence, figuresIn } from "../../wiki/evidence/facts.js";
 import { uniqueBy } from "../../wiki/ordering.js";
 import { plainText } from "../../wiki/page/inline.js";
+import { EXTRACTIVE_AUTHOR } from "../../wiki/page/page.js";
 import { withoutEnding } from "../../wiki/store/source-table.js";
 import { contentTerms } from "../../wiki/text/stop-words.js";
 import type { Results, ResultType } from "./result-type.js";
@@ -36,14 +38,13 @@ const HELD_BACK_ONE_IN = 3;
 /** An answer of this many words may be put in others, as long as most of its own are there. */
 const LONG_ANSWER = { terms: 4, share: 0.8 };
 
-export function questionsIn(results: Results): WikiQuestion[] {
-  return uniqueBy(
-    results.of(QUESTIONS).flatMap(({ value }) => value.questions),
-    questionKey,
-  );
+/** Those that agents and the user have posed, and those from use, which no result may hold. */
+export function questionsIn(results: Results, wikiFolder: string): WikiQuestion[] {
+  const posed = results.of(QUESTIONS).flatMap(({ value }) => value.questions);
+  return uniqueBy([...posed, ...readAsked(wikiFolder, "posed")], questionKey);
 }
 
-export function questionKey({ question }: WikiQuestion): string {
+export function questionKey({ question }: Pick<WikiQuestion, "question">): string {
   return valueHash(question).slice(0, 10);
 }
 
@@ -52,9 +53,14 @@ export function isHeldBack({ question, sources: [source = question] }: WikiQuest
   return Number.parseInt(contentHash(source).slice(0, 6), 16) % HELD_BACK_ONE_IN === 0;
 }
 
-/** Whether the answer stands in what a search of the pages alone returns. Without a known answer, whether those cite its sources. */
+/**
+ * Whether the answer stands in what a search of the pages alone returns. Without a known answer, whether those cite its
+ * sources; and without those, whether a written page covers it.
+ */
 export function isAnswered({ question, answer, aliases = [], sources }: WikiQuestion, searcher: Searcher): boolean {
-  const { pages } = searcher.search(question.replace(/["“”]/g, " "), LOOK);
+  const { pages, coverage } = searcher.search(question.replace(/["“”]/g, " "), LOOK);
+  if (answer.length + sources.length === 0)
+    return coverage === "covered" && pages.some(({ author }) => author !== EXTRACTIVE_AUTHOR);
   if (answer.length === 0)
     return sources.every((wanted) =>
       pages.some((page) => page.sources.some((source) => source === wanted || withoutEnding(source) === wanted)),

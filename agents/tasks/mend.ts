@@ -22,7 +22,7 @@ export const mendTask = defineTask({
 
 - If a page should have had it, ask under "revise" for what it must gain or correct, and say where the facts are. If it is there and a search did not find it, ask for headings in the words of the question.
 - If no page is meant for it, add one, with a brief and its sources. To give a table more rows or columns, add it again under its title; its cells are kept.
-- Leave a question alone if no reader would ask it, or if one search of the sources answers it as well.
+- Leave a question alone if no reader would ask it, if the sources do not answer it, or if one search of the sources answers it as well.
 
 ${PLAN_LIMITS}`,
   example:
@@ -37,7 +37,7 @@ ${PLAN_LIMITS}`,
   },
 
   prompt(keys: string[], wiki) {
-    const failures = questionsIn(wiki.results).filter((question) => keys.includes(questionKey(question)));
+    const failures = questionsIn(wiki.results, wiki.folder).filter((question) => keys.includes(questionKey(question)));
     const describe = ({ question, answer, sources }: WikiQuestion): string =>
       quotedLines(
         [
@@ -62,7 +62,7 @@ ${PLAN_LIMITS}`,
 /** Each failure is mended once, and none that is held back is ever shown. */
 export function failuresToMend(wiki: WikiView): WikiQuestion[] {
   const mended = new Set(wiki.results.of(PLAN_CHANGES).flatMap(({ value }) => value.questions ?? []));
-  return questionsIn(wiki.results).filter(
+  return questionsIn(wiki.results, wiki.folder).filter(
     (question) => !isHeldBack(question) && !mended.has(questionKey(question)) && !isAnswered(question, wiki.searcher),
   );
 }

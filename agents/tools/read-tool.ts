@@ -135,6 +135,7 @@ function describeLines(
     [
       `${name}:${startLine}-${lastLine} of ${totalLines} lines`,
       ...(startColumn > 1 ? [`from column ${startColumn}`] : []),
+      ...(result.url === undefined ? [] : [`<${result.url}>`]),
       ...(id === FRONT_PAGE_FILE ? [`the corpus's own file (the wiki's front page is ${FRONT_PAGE_ID})`] : []),
     ].join(", ");
   const footer = (line: number, column?: number): string => {

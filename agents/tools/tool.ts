@@ -24,6 +24,8 @@ export interface Tool {
   isReadOnly: boolean;
   inputSchema: InputSchema;
   maxReplyBytes: number;
+  /** For a tool that a setting turns on. It is asked for each connection. */
+  isOffered?(): boolean;
   /** Takes whatever the model sent. What the model can put right is an error reply; only a bug rejects. */
   call(input: unknown): Promise<ToolReply>;
 }

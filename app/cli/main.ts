@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { PACKAGE_VERSION } from "../package-version.js";
 import { addAskCommand } from "./commands/ask.js";
+import { addAskedCommand } from "./commands/asked.js";
 import { addBuildCommands } from "./commands/build.js";
 import { addCheckCommand } from "./commands/check.js";
 import { addDreamCommand } from "./commands/dream.js";
@@ -50,6 +51,7 @@ addVersionCommands(program);
 addPurgeCommand(program);
 addExportCommand(program);
 addEvalCommand(program);
+addAskedCommand(program);
 addTuneCommand(program);
 addTaskCommand(program);
 addServeCommand(program);

@@ -23,6 +23,9 @@ export async function serveUntilStopped(
     input?.once("end", stop).once("close", stop);
   });
 
+  // Loaded here so that the other commands start quickly.
+  const { startExpiring } = await import("../asked/keep-questions.js");
+  const stopExpiring = startExpiring(wikis.map(({ folder }) => folder));
   try {
     for (const served of wikis) {
       // One wiki that cannot be opened, for whatever reason, must not keep the others from being served.
@@ -36,6 +39,7 @@ export async function serveUntilStopped(
     await stopped;
     await server.close();
   } finally {
+    stopExpiring();
     await Promise.all(wikis.map((served) => served.close()));
   }
 }

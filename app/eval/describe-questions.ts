@@ -7,13 +7,14 @@ const MAX_QUESTION_LENGTH = 200;
 
 /** A line for the question and, unless it passed, one for each thing that was not found. */
 export function describeQuestion(result: QuestionResult): string {
-  const { score, gold, hasAnswer, returned } = result;
+  const { score, gold, hasAnswer, coverage, hasCoverage, returned } = result;
   const missed = gold.filter(({ rank }) => !isAmong(FIRST_SOURCES, rank));
   const label = score === null ? "-" : score === 1 ? "pass" : score === 0 ? "miss" : "part";
   return entry(label, result, [
     ...missed.map(({ source, rank }) => `${source} ${rank === null ? "was not returned" : `is at rank ${rank}`}`),
     ...(hasAnswer === false ? ["the answer is not in the results"] : []),
-    ...(score !== null && score < 1 ? [`returned: ${returned.join(", ") || "nothing"}`] : []),
+    ...(hasCoverage === false ? [`the verdict is ${coverage}`] : []),
+    ...(score !== 1 ? [`returned: ${returned.join(", ") || "nothing"}`] : []),
   ]);
 }
 

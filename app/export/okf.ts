@@ -64,7 +64,7 @@ function fieldsOf(site: Site, page: SitePage, changedAt: string | undefined): Re
     sources: splitPage(page).footnotes.flatMap(({ label, place }) => {
       if (!place) return [];
       const lines = `${place.startLine}-${place.endLine}`;
-      return { id: label, resource: sourceUrl(site.sourceUrls, place) ?? place.source, lines };
+      return { id: label, resource: sourceUrl(site.sourceUrls, place, site.snapshot) ?? place.source, lines };
     }),
   };
 }

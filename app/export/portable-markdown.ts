@@ -21,7 +21,7 @@ export function portableMarkdown(site: Site, page: SitePage, urlOf: (page: SiteP
   };
   const definitions = footnotes.map(({ label, text, place }) => {
     // One with an address of its own is linked already.
-    const url = place && !place.url && sourceUrl(site.sourceUrls, place);
+    const url = place && !place.url && sourceUrl(site.sourceUrls, place, site.snapshot);
     // Behind a word it is inline text, as it will be behind its label, and can never pass for a block of code.
     const inline = converted(`x ${url ? `[${text}](${destination(url)})` : text}`).slice("x ".length);
     return `[^${label}]: ${inline}`;

@@ -3,9 +3,11 @@ import { z } from "zod";
 import { filtersSchema } from "../../agents/tools/search-tool.js";
 import { SEARCH_MODES } from "../../search/search-types.js";
 import { NotFound } from "../../wiki/read.js";
+import { feedbackSchema, keepFeedback } from "../asked/feedback.js";
+import { keepingQuestions } from "../asked/keep-questions.js";
 import { notePages } from "../reader/site-page.js";
 import type { ServedWiki } from "../served-wiki.js";
-import { parametersOf, wholeNumber } from "./parameters.js";
+import { bodyOf, parametersOf, wholeNumber } from "./parameters.js";
 
 const MAX_LINES = 5000;
 
@@ -27,10 +29,16 @@ const sourceParameters = z.strictObject({ startLine: wholeNumber(1).default(1), 
 /** The JSON API. Its answers are the library's own, and all come from the store: no request names a file on disk. */
 export function apiRoutes(served: ServedWiki): Hono {
   const api = new Hono();
+  const reader = keepingQuestions(served);
 
   api.get("/search", async (context) => {
     const { q, ...options } = parametersOf(context, searchParameters);
-    return context.json(await served.reader.search(q, options));
+    return context.json(await reader.search(q, options));
+  });
+
+  api.post("/feedback", async (context) => {
+    await keepFeedback(served, await bodyOf(context, feedbackSchema));
+    return context.json({ ok: true }, 201);
   });
 
   api.get("/files", async (context) => {

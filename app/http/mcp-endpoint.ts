@@ -2,6 +2,8 @@ import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { Context } from "hono";
 import { z } from "zod";
 import { readingTools } from "../../agents/tools/reading-tools.js";
+import { feedbackTool } from "../asked/feedback.js";
+import { keepingQuestions } from "../asked/keep-questions.js";
 import { mcpServerFactory } from "../mcp/server.js";
 import { remoteNote } from "../notes.js";
 import type { RequestRecord } from "../operations/request-log.js";
@@ -19,14 +21,15 @@ export interface McpEndpoint {
 /** MCP for one wiki. A caller who may only read is served by a server that has no writing tool. */
 export function mcpEndpoint({ name, served }: HostedWiki): McpEndpoint {
   const writingTools = taskTools(served.folder, remoteNote);
-  const known = [...readingTools(served.reader), ...writingTools];
+  const [reader, feedback] = [keepingQuestions(served), feedbackTool(served)];
+  const known = [...readingTools(reader), feedback, ...writingTools];
   const records = new WeakMap<Request, RequestRecord>();
   const recordFailure = (error: unknown, request: Request | undefined): void => {
     const record = request && records.get(request);
     if (record) record.failure = error;
   };
-  const forReaders = createMcpHandler(mcpServerFactory(served.reader, [], recordFailure));
-  const forWriters = createMcpHandler(mcpServerFactory(served.reader, writingTools, recordFailure));
+  const forReaders = createMcpHandler(mcpServerFactory(reader, [feedback], recordFailure));
+  const forWriters = createMcpHandler(mcpServerFactory(reader, [feedback, ...writingTools], recordFailure));
   return {
     async answer({ req, env: { caller, record } }) {
       // What is not JSON is left for the handler to refuse, in the protocol's own terms.

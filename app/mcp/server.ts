@@ -18,13 +18,14 @@ const INSTRUCTIONS =
  */
 export function mcpServerFactory(
   reader: WikiReader,
-  writingTools: Tool[] = [],
+  moreTools: Tool[] = [],
   onFailure?: (error: unknown, request: Request | undefined) => void,
 ): McpServerFactory {
-  const tools = [...readingTools(reader), ...writingTools];
+  const tools = [...readingTools(reader), ...moreTools];
   return ({ requestInfo }) => {
     const server = new McpServer({ name: "dreamwiki", version: PACKAGE_VERSION }, { instructions: INSTRUCTIONS });
-    for (const tool of tools) addTool(server, tool, (error) => onFailure?.(error, requestInfo));
+    for (const tool of tools.filter((it) => it.isOffered?.() ?? true))
+      addTool(server, tool, (error) => onFailure?.(error, requestInfo));
     addFrontPage(server, reader);
     return server;
   };

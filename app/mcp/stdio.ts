@@ -6,8 +6,8 @@ import { mcpServerFactory } from "./server.js";
 /** Serves MCP on standard input and output, which nothing else may then write to. */
 export function startStdioServer(
   reader: WikiReader,
-  writingTools: Tool[],
+  moreTools: Tool[],
   onError: (error: Error) => void,
 ): { close(): Promise<void> } {
-  return serveStdio(mcpServerFactory(reader, writingTools), { onerror: onError });
+  return serveStdio(mcpServerFactory(reader, moreTools), { onerror: onError });
 }

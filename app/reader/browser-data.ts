@@ -26,6 +26,8 @@ export interface QuickHit {
   href: string;
   title: Marked;
   kind: string;
+  /** A passage's title and headings. */
+  trail?: Marked;
   text: Marked;
 }
 

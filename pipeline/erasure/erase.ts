@@ -1,4 +1,5 @@
 import type { Storage } from "../../search/index/indexes.js";
+import { eraseAsked } from "../../wiki/asked/asked-log.js";
 import { maskFile, maskNotes } from "../../wiki/folder/mask-files.js";
 import { readSettings, writeSettings } from "../../wiki/folder/settings.js";
 import { eraseFromNotes } from "../../wiki/notes/notebook.js";
@@ -55,6 +56,15 @@ export function erase(storage: Storage, erasure: Erasure, traces: string[] = [])
     if (!scrubber.isIdle) scrubLeftovers(store, scrubber);
   });
 
+  // After the sources, so that no search can bring one back meanwhile.
+  const phrases = traces.map((trace) => trace.toLowerCase());
+  eraseAsked(
+    wikiFolder,
+    (sources, text) =>
+      sources.some((id) => lost.has(id)) ||
+      scrubber.mask(text) !== text ||
+      phrases.some((phrase) => text.toLowerCase().includes(phrase)),
+  );
   indexPages(storage, store.pages.hashes.everyEntry());
   remakeGraph(storage);
   const editedPages = writeFolder(store).edited;

@@ -81,6 +81,9 @@ function reasonsFor(was: QuestionResult, now: QuestionResult, { added, removed }
     if (added.some((id) => isSource(source, id))) return `${source} is new`;
     return `${source} went from ${place(rankBefore)} to ${place(rank)}`;
   });
-  if (was.hasAnswer === now.hasAnswer) return ofSources;
-  return [...ofSources, `the answer is ${now.hasAnswer ? "now" : "no longer"} in the results`];
+  return [
+    ...ofSources,
+    ...(was.hasAnswer === now.hasAnswer ? [] : [`the answer is ${now.hasAnswer ? "now" : "no longer"} in the results`]),
+    ...(was.hasCoverage === now.hasCoverage ? [] : [`the verdict went from ${was.coverage} to ${now.coverage}`]),
+  ];
 }

@@ -27,8 +27,10 @@ export interface GateOutcome {
 export function readGate(file: string | undefined): Gate | undefined {
   if (file === undefined) return undefined;
   const questions = readQuestions(file);
-  if (!questions.some((question) => question.gold?.length || soughtAnswer(question)))
-    throw new DreamwikiError(`${file} cannot be a gate: a yes or a no is not scored, so give "gold" sources`);
+  if (!questions.some((question) => question.gold?.length || question.coverage || soughtAnswer(question)))
+    throw new DreamwikiError(
+      `${file} cannot be a gate: no question has "gold" sources, a "coverage", or an answer other than yes or no`,
+    );
   return { file, questions };
 }
 

@@ -1,4 +1,4 @@
-import type { SearchMode, SearchOptions, SearchResult } from "../../search/search-types.js";
+import type { Coverage, SearchMode, SearchOptions, SearchResult } from "../../search/search-types.js";
 import { withoutEnding } from "../../wiki/store/source-table.js";
 import { squeeze } from "../../wiki/text/markdown-text.js";
 import { estimateTokens } from "../../wiki/text/tokens.js";
@@ -19,12 +19,15 @@ export interface EvalOptions {
 export interface QuestionResult {
   line: number;
   question: string;
-  /** From 0 to 1: the share that was found of its gold sources and its answer. `null` if it has only a yes or a no. */
+  /** From 0 to 1: the share that holds of its gold sources, its answer and its verdict. `null` if it has none to check. */
   score: number | null;
   /** Each gold source's place among the distinct sources returned, from 1. */
   gold: { source: string; rank: number | null }[];
   /** Whether the answer stands in the text returned. `null` if there is none to look for. */
   hasAnswer: boolean | null;
+  coverage: Coverage;
+  /** Whether that is the verdict which it should get. `null` if it names none. */
+  hasCoverage: boolean | null;
   /** The first distinct sources returned. */
   returned: string[];
   tokens: number;
@@ -53,13 +56,18 @@ export function tryQuestion(
   const context = [...shown.pages, ...shown.passages].map(({ text }) => text).join("\n");
   const answer = soughtAnswer(asked);
   const hasAnswer = answer === undefined ? null : [answer, ...(aliases ?? [])].some((form) => holds(context, form));
-  const checks = [...gold.map(({ rank }) => isAmong(FIRST_SOURCES, rank)), ...(hasAnswer === null ? [] : [hasAnswer])];
+  const hasCoverage = asked.coverage ? asked.coverage === shown.coverage : null;
+  const checks = [...gold.map(({ rank }) => isAmong(FIRST_SOURCES, rank)), hasAnswer, hasCoverage].filter(
+    (it) => it !== null,
+  );
   return {
     line,
     question,
     score: checks.length === 0 ? null : mean(checks.map(Number)),
     gold,
     hasAnswer,
+    coverage: shown.coverage,
+    hasCoverage,
     returned: sources.slice(0, FIRST_SOURCES),
     tokens: estimateTokens(context),
   };

@@ -19,8 +19,20 @@ const questionSchema = z
     answer: text.nullish(),
     /** Other ways to put the answer. */
     aliases: texts.nullish(),
+    /** The verdict that its search should have. */
+    coverage: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .pipe(z.enum(["covered", "partly", "not covered"]))
+      .nullish(),
+    /** It marks a question that `asked` wrote, which must stay out of git. The names of fields are read in lower case. */
+    lastasked: text.nullish(),
   })
-  .refine(({ gold, answer }) => gold?.length || answer, 'it needs "gold" sources or an "answer"');
+  .refine(
+    ({ gold, answer, coverage, lastasked }) => gold?.length || answer || coverage || lastasked,
+    'it needs "gold" sources or an "answer", or the "coverage" that it should get',
+  );
 
 const factSchema = z.object({ fact: z.string().regex(/[\p{L}\p{N}]/u, "it has no words"), source: sourceIds });
 
@@ -42,6 +54,8 @@ export function readChecks(file: string): Check[] {
     const { fields, line } = record;
     if (fields instanceof Object && "question" in fields) {
       const { question, answer, gold } = questionIn(file, record);
+      if (!answer && !gold?.length)
+        throw new DreamwikiError(`${file} line ${line}: it needs "gold" sources or an "answer"`);
       return { line, question, expected: answer || undefined, sources: gold ?? [] };
     }
     const { fact, source } = parsed(factSchema, file, record);
@@ -49,13 +63,21 @@ export function readChecks(file: string): Check[] {
   });
 }
 
+/** Why no wiki would search for a question, if so. */
+export function whyTooCostly(question: string): string | undefined {
+  try {
+    assertAffordablePhrases(parseQuery(question).required, () => 0);
+    return undefined;
+  } catch (error) {
+    if (error instanceof QueryTooCostly) return error.message;
+    throw error;
+  }
+}
+
 function questionIn(file: string, record: WrittenRecord): Question {
   const question = { ...parsed(questionSchema, file, record), line: record.line };
-  try {
-    assertAffordablePhrases(parseQuery(question.question).required, () => 0);
-  } catch (error) {
-    throw error instanceof QueryTooCostly ? new DreamwikiError(`${file} line ${record.line}: ${error.message}`) : error;
-  }
+  const reason = whyTooCostly(question.question);
+  if (reason) throw new DreamwikiError(`${file} line ${record.line}: ${reason}`);
   return question;
 }
 

@@ -22,6 +22,8 @@ const COLUMNS = {
   source: /^(?:expected)?(?:sources?|paths?|files?)\d*$/,
   answer: /^(?:expected)?answers?$/,
   aliases: /^alias(?:es)?\d*$/,
+  coverage: /^(?:expected)?coverage$/,
+  lastasked: /^lastasked$/,
 };
 type Column = keyof typeof COLUMNS;
 
@@ -136,5 +138,7 @@ function fieldsOf(columns: (Column | undefined)[], cells: string[]): object {
     gold: paths,
     answer: cellsOf("answer")[0],
     aliases: cellsOf("aliases").flatMap((cell) => cell.split(ALIAS_SEPARATOR)),
+    coverage: cellsOf("coverage")[0],
+    lastasked: cellsOf("lastasked")[0],
   };
 }

@@ -5,7 +5,7 @@ import type { CorpusRoot } from "../../corpus-adapters/scan.js";
 import { GENERIC_FOLDER } from "../../graph/names/wording.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { parseSettings, readSettings, type Settings } from "../../wiki/folder/settings.js";
-import { withoutLogin } from "../../wiki/folder/source-url.js";
+import { withoutLogin } from "../../wiki/folder/url-template.js";
 import { exclusionsAfter, purgedUnder } from "./exclusions.js";
 
 /** A folder or file, or several by name. A named root's sources have ids that start with `NAME/`. */
@@ -30,7 +30,9 @@ export interface BuildChoices {
   maxSizePercent?: number;
   /** How many versions to keep when old ones are pruned. By default 10. */
   keepVersions?: number;
-  /** By a root's name, or `""` for an unnamed one: the URL of its files, with `{path}` and optionally `{start}` and `{end}`. */
+  /** For how many days `serve` and `mcp` keep questions and feedback. By default 0, which keeps none. */
+  keepQuestionsDays?: number;
+  /** By a root's name, or `""` for an unnamed one: the URL of its files, with placeholders such as `{path}` or `{page}`. */
   sourceUrls?: Record<string, string>;
   limits?: Partial<Limits>;
   /** The fields of a JSON Lines record that hold its id, title and text. */
@@ -131,6 +133,7 @@ function resolve(
     maxPages,
     maxSizePercent,
     keepVersions,
+    keepQuestionsDays: choices.keepQuestionsDays,
     readSecrets,
     ocr: choices.ocr === true ? recorded?.ocr || "eng" : choices.ocr,
     libreOffice: choices.libreOffice,
@@ -227,7 +230,7 @@ function pathToRecord({ path: root }: CorpusRoot, recorded: Settings | undefined
   return asRecorded?.path ?? (isOneProject ? path.relative(wikiFolder, root).replaceAll(path.sep, "/") : root);
 }
 
-function isWithin(inner: string, outer: string): boolean {
+export function isWithin(inner: string, outer: string): boolean {
   const relative = path.relative(outer, inner);
   return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
 }

@@ -1,6 +1,8 @@
 import { bestFirst } from "../../wiki/ordering.js";
-import type { Passage } from "../../wiki/store/document.js";
+import type { Passage, TitledPassage } from "../../wiki/store/document.js";
+import type { DocumentTable } from "../../wiki/store/document-table.js";
 import type { Source } from "../../wiki/store/snapshot.js";
+import { clippedHeading, headingsAbove } from "../../wiki/text/headings.js";
 import { estimateTokens } from "../../wiki/text/tokens.js";
 import type { Hit } from "../rank/rank.js";
 import type { Signals } from "../rank/weights.js";
@@ -35,6 +37,7 @@ export function fitHits(
     const { date } = passages.stampOf(candidate);
     fitted.push({
       source,
+      ...titleAndHeadings(passages.snapshot.documents, hash, candidate.item.passage, excerpt.startLine),
       ...excerpt,
       ...(place && { place }),
       ...(date && { date }),
@@ -45,6 +48,21 @@ export function fitHits(
     });
   }
   return fitted;
+}
+
+/** A passage may join short sections, so one that is cut may start under other headings than its own. */
+function titleAndHeadings(
+  documents: DocumentTable,
+  hash: string,
+  { title, headings, startLine }: TitledPassage,
+  line: number,
+): Pick<PassageHit, "title" | "headings"> {
+  const isAsStored = line === startLine && !documents.profile(hash).isCode;
+  const all = isAsStored ? undefined : documents.headings(hash);
+  return {
+    ...(title && { title: clippedHeading(title) }),
+    headings: all ? headingsAbove(all, line, title) : headings.map(clippedHeading),
+  };
 }
 
 function startingAt(line: number | undefined, passage: Passage): Passage {

@@ -107,7 +107,16 @@ test("a bug is not passed off as the model's mistake", async () => {
 });
 
 test("a result shows pages, then passages with their marks, then the notice", () => {
-  const passage: PassageHit = { source: "a.md", startLine: 1, endLine: 3, text: "", score: 1, via: null, stale: false };
+  const passage: PassageHit = {
+    source: "a.md",
+    headings: [],
+    startLine: 1,
+    endLine: 3,
+    text: "",
+    score: 1,
+    via: null,
+    stale: false,
+  };
   const text = describeResult({
     query: "payout",
     pages: [
@@ -174,7 +183,15 @@ describe("whatever a wiki holds, replies are bounded, lose nothing, and keep its
       notice: name,
     });
     const fixed = { startLine: fc.constant(1), endLine: fc.constant(2), score: fc.constant(1) };
-    const passage = fc.record({ ...fixed, source: name, text, via: fc.option(name), stale: fc.boolean() });
+    const passage = fc.record({
+      ...fixed,
+      source: name,
+      title: name,
+      headings: fc.array(name, { maxLength: 3 }),
+      text,
+      via: fc.option(name),
+      stale: fc.boolean(),
+    });
     const result = fc.record({
       query: text,
       pages: fc.array(page, { maxLength: 3 }),

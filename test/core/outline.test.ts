@@ -242,7 +242,7 @@ test("a dream mends the wiki from failed questions, and is scored on others that
   const dream = (questions = []) => dreamRounds({ wiki: folder, threads: 1, agent: "external", questions });
 
   const first = await dream(
-    depots.map(({ file, depot, keeper }) => ({ question: `Who keeps ${depot}?`, answer: [keeper], sources: [file] })),
+    depots.map(({ file, depot, keeper }) => ({ question: `Who keeps ${depot}?`, answer: keeper, gold: [file] })),
   );
   const [{ heldBack, answered }] = first.rounds;
   expect([heldBack > 0, answered]).toEqual([true, 0]);

@@ -1,11 +1,14 @@
 import path from "node:path";
 import iconv from "iconv-lite";
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import { z } from "zod";
 import { DreamwikiError } from "../errors.js";
 import { uniqueBy } from "../ordering.js";
 import type { Table } from "../plan/brief.js";
+import { countLineEnds } from "../text/markdown-text.js";
 import { nameKey } from "../text/names.js";
 import { isBlank, PLAIN_FILE_NAME, replaceFile, SETTINGS_COPY, SETTINGS_FILE, settingsText } from "./files.js";
+import { templateFault } from "./url-template.js";
 
 const roleSchema = z.enum(["planner", "writer", "dreamer", "answerer"]);
 export type Role = z.infer<typeof roleSchema>;
@@ -56,7 +59,10 @@ const settingsSchema = z.strictObject({
   maxPages: z.int().min(4).optional(),
   /** By a root's name, or "" for an unnamed one: where its files are on the web. */
   sourceUrls: z
-    .record(z.string(), z.string().regex(/^https?:\/\/.*\{path\}/, "must start with http and hold {path}"))
+    .record(
+      z.string(),
+      z.string().refine((url) => !templateFault(url), { error: ({ input }) => templateFault(String(input)) }),
+    )
     .optional(),
   /** A file in the wiki's folder, with a group of synonyms on each line. */
   synonyms: z.string().regex(PLAIN_FILE_NAME, "must be the name of a file in the wiki's folder").optional(),
@@ -95,6 +101,8 @@ const settingsSchema = z.strictObject({
     .optional(),
   libreOffice: z.boolean().optional(),
   readSecrets: z.boolean().optional(),
+  /** For how many days a server keeps what it is asked. Without it, or with 0, it keeps nothing. */
+  keepQuestionsDays: z.int().min(0).max(3650).optional(),
   /** File names alone. Code is run only when a command names it, never because a cloned file does. */
   adapters: z.array(z.string()).optional(),
   /** The files, folders and records that were purged, and are not read again. */
@@ -112,12 +120,15 @@ const settingsSchema = z.strictObject({
 /** The contents of `dreamwiki.json`, which people may edit. */
 export type Settings = z.infer<typeof settingsSchema>;
 
-/** Fills in the defaults. `origin` names where the values came from, for the error. */
-export function parseSettings(values: unknown, origin: string): Settings {
+/** Fills in the defaults. `origin` names where the values came from, and `json` is their text, for the error. */
+export function parseSettings(values: unknown, origin: string, json = ""): Settings {
   const { data, error } = settingsSchema.safeParse(values);
   if (data) return data;
   const [issue] = error.issues;
-  throw new DreamwikiError([origin, issue?.path.join("."), issue?.message].filter(Boolean).join(": "));
+  const fault = [origin, issue?.path.filter((key) => key !== "").join("."), issue?.message].filter(Boolean).join(": ");
+  const tree = issue?.path.length ? parseTree(json) : undefined;
+  const node = tree && findNodeAtLocation(tree, issue?.path as (string | number)[]);
+  throw new DreamwikiError(node ? `${fault} (line ${1 + countLineEnds(json.slice(0, node.offset))})` : fault);
 }
 
 export function readSettings(wikiFolder: string): Settings | undefined {
@@ -130,7 +141,7 @@ export function readSettings(wikiFolder: string): Settings | undefined {
     );
   }
   try {
-    return parseSettings(JSON.parse(text), file);
+    return parseSettings(JSON.parse(text), file, text);
   } catch (error) {
     throw error instanceof SyntaxError ? new DreamwikiError(`${file} is not valid JSON: ${error.message}`) : error;
   }

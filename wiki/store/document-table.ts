@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { Database, RootDatabase } from "lmdb";
-import type { Capture, Link, Place } from "../../corpus-adapters/adapter.js";
+import type { Capture, Heading, Link, Place } from "../../corpus-adapters/adapter.js";
 import { valueHash } from "../content-hash.js";
 import type { Finding } from "../plan/matcher.js";
 import { decompress, hasChecksum } from "./compression.js";
@@ -20,6 +20,7 @@ import { SharedChunks } from "./shared-chunks.js";
 const APPEND = { append: true };
 /** A shorter document is cheap to store again, and quicker to read from neighbouring pages. */
 const MIN_SHARED_CHUNKS = 8;
+const MAX_OUTLINED_BYTES = 2_000_000;
 
 /** Captured text, stored once for each content hash whatever paths and versions refer to it. */
 export class DocumentTable {
@@ -32,6 +33,8 @@ export class DocumentTable {
   readonly #places: Database<Place[], string>;
   readonly #encodings: Database<string, string>;
   readonly #findings: Database<[matchers: string, findings: Finding[]], string>;
+  /** Citations of one document tend to follow each other. */
+  #lastHeadings: { hash: string; headings: Heading[] | undefined } | undefined;
 
   constructor(root: RootDatabase) {
     this.#numbers = root.openDB({ name: "document-numbers", encoding: "ordered-binary" });
@@ -176,6 +179,19 @@ export class DocumentTable {
 
   links(hash: string): Link[] {
     return unpackStructure(this.#part(hash, 0)).links;
+  }
+
+  /** Those of comments in code are left out. Nothing for a document that is too large to unpack for each hit. */
+  headings(hash: string): Heading[] | undefined {
+    if (this.#lastHeadings?.hash === hash) return this.#lastHeadings.headings;
+    const { isCode, textBytes } = this.profile(hash);
+    const headings = isCode
+      ? []
+      : textBytes > MAX_OUTLINED_BYTES
+        ? undefined
+        : unpackStructure(this.#part(hash, 0)).headings;
+    this.#lastHeadings = { hash, headings };
+    return headings;
   }
 
   /** Whether all of a document can be read back, at the length that it was stored with. */

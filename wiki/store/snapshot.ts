@@ -1,3 +1,4 @@
+import type { Heading } from "../../corpus-adapters/adapter.js";
 import { GlobList } from "../../corpus-adapters/scan/globs.js";
 import { compareText } from "../ordering.js";
 import { mapClaims } from "../page/blocks.js";
@@ -46,6 +47,11 @@ export class Snapshot {
   sourceText(id: string): string | undefined {
     const hash = this.sourceHash(id);
     return hash === undefined ? undefined : this.documents.text(hash);
+  }
+
+  headings(id: string): Heading[] {
+    const hash = this.sourceHash(id);
+    return (hash && this.documents.headings(hash)) || [];
   }
 
   /** Where a line is shown by the tool that its source came from, such as a message's permalink. */

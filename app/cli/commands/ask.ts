@@ -2,7 +2,9 @@ import type { Command } from "commander";
 import type { ClaudeOptions } from "../../../pipeline/models/claude-options.js";
 import { describeResult, describeVerdict, quotedName, quotedString } from "../../../search/describe-result.js";
 import type { SearchResult, Verdict } from "../../../search/search-types.js";
+import { readSourceUrls, withUrl } from "../../../wiki/folder/source-url.js";
 import type { Claim } from "../../../wiki/page/page.js";
+import type { OpenWiki } from "../../wiki.js";
 import { type AgentFlags, addAgentFlags, claudeOptionsFrom } from "../agent-flags.js";
 import { describeSpend, reportTrouble } from "../agent-summary.js";
 import { addCommand, type CommonOptions, withWiki } from "../options.js";
@@ -61,7 +63,8 @@ async function askClaude(asked: Asked, options: Options, claude: ClaudeOptions):
   );
   if (!outcome) return;
   const { answers, tally } = outcome;
-  const claims = answers[0]?.claims;
+  const answered = answers[0]?.claims;
+  const claims = answered && (await withWiki(options, (wiki) => withLinks(answered, wiki)));
   if (options.json) {
     const answer = claims?.map(({ text, evidence }) => ({ text, citations: evidence })) ?? null;
     printJson({ ...asked, answer, evidence: null, spentUsd: tally.spentUsd });
@@ -72,9 +75,17 @@ async function askClaude(asked: Asked, options: Options, claude: ClaudeOptions):
   reportTrouble(tally);
 }
 
+function withLinks(claims: Claim[], wiki: OpenWiki): Claim[] {
+  const { store, snapshot } = wiki.contents();
+  const urls = readSourceUrls(store.wikiFolder);
+  return claims.map((claim) => ({ ...claim, evidence: claim.evidence.map((it) => withUrl(urls, it, snapshot)) }));
+}
+
 function describeAnswer(claims: Claim[]): string {
   if (claims.length === 0) return "The model found no answer in the corpus.";
   const places = (claim: Claim): string[] =>
-    claim.evidence.map(({ source, startLine, endLine }) => `${quotedName(source)}:${startLine}-${endLine}`);
+    claim.evidence.map(
+      ({ source, startLine, endLine, url }) => `${quotedName(source)}:${startLine}-${endLine}${url ? ` <${url}>` : ""}`,
+    );
   return claims.map((claim) => `${claim.text}\n  (${[...new Set(places(claim))].join(", ")})`).join("\n\n");
 }

@@ -6,6 +6,7 @@ import { addCommand, type CommonOptions, repeatable, wholeNumber } from "../opti
 
 interface Options extends CommonOptions, AgentFlags, Omit<BuildChoices, "adapters" | "recordFields"> {
   maxSize?: number;
+  keepQuestions?: number;
   adapter?: string[];
   ocrLanguages?: string;
   sourceUrl?: string[];
@@ -69,10 +70,15 @@ function addChoiceFlags(command: Command): Command {
     .option("--max-size <percent>", "the wiki's greatest size against the corpus's text (default: 25%)", percentage)
     .option(
       "--source-url <template>",
-      "where sources are on the web, with {path}, {start} and {end}; for a named root, NAME=URL",
+      "where sources are on the web, with {path} or {page}, and {anchor} or {start} and {end}; for a named root, NAME=URL",
       repeatable,
     )
     .option("--keep-versions <n>", "how many versions to keep when old ones are pruned (default: 10)", wholeNumber(1))
+    .option(
+      "--keep-questions <days>",
+      "have serve and mcp keep questions and feedback (default: 0, none)",
+      wholeNumber(0),
+    )
     .option("--id-field <name>", "the field of a JSON Lines record that holds its id")
     .option("--title-field <name>", "the field that holds its title")
     .option("--text-field <name>", "a field that holds its text; repeatable", repeatable)
@@ -95,6 +101,7 @@ async function choicesFrom(options: Options): Promise<BuildChoices> {
     ...options,
     instructions: options.instructions && textOrFile(options.instructions),
     maxSizePercent: options.maxSize,
+    keepQuestionsDays: options.keepQuestions,
     adapters: options.adapter,
     ocr: options.ocrLanguages ?? options.ocr,
     sourceUrls: Object.fromEntries(

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
-import type { WikiQuestion } from "../../../agents/results/questions.js";
 import type { BuildReport } from "../../../pipeline/build-report.js";
 import type { DreamReport } from "../../../pipeline/dream-rounds.js";
-import { EVAL_TOKENS, soughtAnswer } from "../../../pipeline/evaluation/question-result.js";
+import { EVAL_TOKENS } from "../../../pipeline/evaluation/question-result.js";
 import type { Question } from "../../../pipeline/evaluation/questions.js";
 import { evaluate, type ModeScore } from "../../eval/evaluate.js";
 import { type AgentFlags, addRunFlags } from "../agent-flags.js";
@@ -47,15 +46,7 @@ export function addDreamCommand(program: Command): void {
       if (score && !options.json) print(describeRoundScore(score));
       if (questions) await scoreRound(options, questions, report, round, scores);
     };
-    const toMend = (options.questions === undefined ? [] : readQuestions(options.questions)).flatMap(
-      (asked): WikiQuestion[] => {
-        const { question, aliases, gold } = asked;
-        const parts = [soughtAnswer(asked) ?? []].flat();
-        return parts.length > 0 || gold?.length
-          ? [{ question, answer: parts, aliases: aliases ?? [], sources: gold ?? [] }]
-          : [];
-      },
-    );
+    const toMend = options.questions === undefined ? [] : readQuestions(options.questions);
     await runAndReport(options, command, async (runOptions) => {
       if (options.dryRun) return estimateDream(runOptions);
       return {

@@ -94,9 +94,15 @@ async function scoreVersion(wiki: OpenWiki, questions: Question[], options: Opti
 }
 
 function describe({ version, questions, maxTokens, modes, score, results, comparison }: EvalReport): string {
+  const withGold = results.filter(({ gold }) => gold.length > 0).length;
+  const withAnswer = results.filter(({ hasAnswer }) => hasAnswer !== null).length;
+  const isTableOnFewer = results.some(({ gold, hasAnswer }) => gold.length === 0 && hasAnswer === null);
+  const basis = isTableOnFewer
+    ? `; the table is of ${withGold} with gold sources and ${withAnswer} with an answer`
+    : "";
   return [
     results.map(describeQuestion).join("\n"),
-    `${counted(questions, "question")}, ${counted(maxTokens, "token")} of context\n${scoreTable(modes)}`,
+    `${counted(questions, "question")}, ${counted(maxTokens, "token")} of context${basis}\n${scoreTable(modes)}`,
     comparison ? describeComparison(comparison) : `Version ${version} scores ${formatScore(score)}.`,
   ].join("\n\n");
 }

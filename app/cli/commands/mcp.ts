@@ -8,15 +8,17 @@ export function addMcpCommand(program: Command): void {
     .option("--allow-write", "also offer the tools with which an agent records notes, and takes and submits tasks")
     .action(async (options: CommonOptions & { allowWrite?: true }) => {
       // Loaded here so that the other commands start quickly.
-      const [{ startStdioServer }, { ServedWiki }] = await Promise.all([
+      const [{ startStdioServer }, { ServedWiki }, { keepingQuestions }, { feedbackTool }] = await Promise.all([
         import("../../mcp/stdio.js"),
         import("../../served-wiki.js"),
+        import("../../asked/keep-questions.js"),
+        import("../../asked/feedback.js"),
       ]);
       const served = new ServedWiki(options.wiki);
       const writingTools = options.allowWrite ? (await import("../../task-tools.js")).taskTools(options.wiki) : [];
       await serveUntilStopped(
         [served],
-        async () => startStdioServer(served.reader, writingTools, printError),
+        async () => startStdioServer(keepingQuestions(served), [feedbackTool(served), ...writingTools], printError),
         warn,
         process.stdin,
       );

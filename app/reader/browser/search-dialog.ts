@@ -83,7 +83,7 @@ async function hitsFor(query: string, signal: AbortSignal): Promise<QuickHit[]> 
   return fetchJson(`data/hits.json?${new URLSearchParams({ q: query })}`, signal);
 }
 
-function optionFor({ href, title, kind, text }: QuickHit, position: number): HTMLElement {
+function optionFor({ href, title, kind, trail, text }: QuickHit, position: number): HTMLElement {
   const shown = (pieces: Marked): (Node | string)[] =>
     pieces.map((piece, at) => (at % 2 === 1 ? element("mark", {}, piece) : piece));
   return element(
@@ -91,6 +91,7 @@ function optionFor({ href, title, kind, text }: QuickHit, position: number): HTM
     { href: ROOT + href, id: `hit-${position}`, role: "option", tabIndex: -1 },
     element("strong", {}, ...shown(title)),
     element("span", { className: `badge ${kind.split(" ")[0]}` }, kind),
+    ...(trail ? [element("small", { className: "headings" }, ...shown(trail))] : []),
     element("small", {}, ...shown(text)),
   );
 }

@@ -1,5 +1,7 @@
+import { headingTrail } from "../../../search/describe-result.js";
 import type { PageHit, PassageHit, SearchResult } from "../../../search/search-types.js";
 import { plainText } from "../../../wiki/page/inline.js";
+import { headingsAbove } from "../../../wiki/text/headings.js";
 import { oneLine } from "../../../wiki/text/markdown-text.js";
 import type { Addresses } from "../addresses.js";
 import type { QuickHit } from "../browser-data.js";
@@ -49,7 +51,10 @@ export function hitsOf(site: Site, { query, pages, passages }: SearchResult): Hi
     passages: passages.map((hit) => {
       const lines = linesOfPassage(hit, words, weigh);
       const [startLine, endLine] = [lines[0]?.line ?? hit.startLine, lines.at(-1)?.line ?? hit.endLine];
-      return { passage: { ...hit, startLine, endLine, place: site.placeAt(hit.source, startLine) }, lines };
+      const place = site.placeAt(hit.source, startLine);
+      const outline = startLine === hit.startLine ? [] : (site.snapshot?.headings(hit.source) ?? []);
+      const headings = outline.length > 0 ? headingsAbove(outline, startLine, hit.title) : hit.headings;
+      return { passage: { ...hit, startLine, endLine, place, headings }, lines };
     }),
   };
 }
@@ -86,6 +91,7 @@ export function quickHits(site: Site, addresses: Addresses, { words, pages, pass
       href: addresses.source(passage) ?? "",
       title: words.marked(passageLabel(passage)),
       kind: "source",
+      trail: headingTrail(passage) === "" ? undefined : words.marked(headingTrail(passage)),
       text: excerpt(lines.map(({ text }) => text).join(" ")),
     })),
   ];

@@ -70,7 +70,7 @@ function Citations({ frame, footnotes }: { frame: Frame; footnotes: Footnote[] }
       <ol>
         {footnotes.map(({ text, place, quotes }, position) => {
           const href = place && sourceHref(frame, place);
-          const url = place && sourceUrl(frame.site.sourceUrls, place);
+          const url = place && sourceUrl(frame.site.sourceUrls, place, frame.site.snapshot);
           const written = markdownToText(text);
           // Only code writes the page, slide or sheet into a footnote, and not into a note's.
           const at = place && frame.site.placeAt(place.source, place.startLine);

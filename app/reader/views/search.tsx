@@ -1,4 +1,5 @@
 import { raw } from "hono/html";
+import { headingTrail } from "../../../search/describe-result.js";
 import type { SearchOptions, SearchResult } from "../../../search/search-types.js";
 import { sourceUrl } from "../../../wiki/folder/source-url.js";
 import { type Frame, pageHref, serverHref, sourceHref } from "../addresses.js";
@@ -155,12 +156,15 @@ function PageResult({ frame, words, page, markdown, hasMore }: { frame: Frame; w
 
 function PassageResult({ frame, words, passage, lines }: { frame: Frame; words: MatchedWords } & FoundPassage) {
   const { date, via, stale, columns } = passage;
-  const url = sourceUrl(frame.site.sourceUrls, passage);
+  // The hit's own link is to the whole passage, and fewer of its lines are shown.
+  const url = sourceUrl(frame.site.sourceUrls, { ...passage, url: undefined }, frame.site.snapshot);
+  const trail = headingTrail(passage);
   return (
     <li>
       <h2>
         <a href={sourceHref(frame, passage)}>{raw(markedHtml(words.marked(passageLabel(passage))))}</a>
       </h2>
+      {trail && <p class="headings">{raw(markedHtml(words.marked(trail)))}</p>}
       <p class="facts">
         <span class="badge source">source</span>
         {date && <time>{date}</time>}

@@ -19,11 +19,7 @@ export interface ShownSource {
 
 export function sourceView(frame: Frame, source: ShownSource): string {
   const { id, lines, shown, marked, whyPartial } = source;
-  const url = sourceUrl(frame.site.sourceUrls, {
-    source: id,
-    ...marked,
-    url: frame.site.snapshot?.urlAt(id, marked?.startLine ?? 1),
-  });
+  const url = sourceUrl(frame.site.sourceUrls, { source: id, ...marked }, frame.site.snapshot);
   const citing = frame.site.pagesCiting(id);
   const places = frame.site.placesIn(id);
   const place = marked && frame.site.placeAt(id, marked.startLine);

@@ -94,8 +94,8 @@ export function running(stage: Stage) {
     const { folder, night } = stage.written;
     await night({ "ledger/ledger-service.md": null, ...edited("billing/payout.md", "two working", "five working") });
     const questions = ["a", "b", "c", "d", "e", "f", "g", "h", "i"].flatMap((source) => [
-      { question: `What are Skua's dues (${source})?`, answer: ["$15,000"], sources: [source] },
-      { question: `Who sails the ketch (${source})?`, answer: ["Captain Oyelaran"], sources: [source] },
+      { question: `What are Skua's dues (${source})?`, answer: "$15,000", gold: [source] },
+      { question: `Who sails the ketch (${source})?`, answer: "Captain Oyelaran", gold: [source] },
     ]);
     const { rounds } = await dreamRounds({ wiki: folder, threads: 1, questions, agent: "external" });
     expect(rounds).toMatchObject([{ answered: rounds[0].heldBack / 2 }]);
