@@ -4,7 +4,6 @@ import type { VersionInfo } from "../../wiki-types.js";
 import { describeDiff } from "../describe-diff.js";
 import { addCommand, type CommonOptions, repeatable, wholeNumber, withWiki } from "../options.js";
 import { formatBytes, print, printJson, warn, warnOfEdits } from "../terminal.js";
-import { addBackupCommands } from "./backup.js";
 
 /** The commands that change the store load their code when they run, so that the others start quickly. */
 export function addVersionCommands(program: Command): void {
@@ -51,8 +50,6 @@ export function addVersionCommands(program: Command): void {
           `Removed ${counted(removedVersions.length, "version")} and kept ${keptVersions.length}. The store went from ${formatBytes(bytesBefore)} to ${formatBytes(bytesAfter)}.${removedTexts > 0 ? ` Deleted ${counted(removedTexts, "written text")}; the next refresh goes without.` : ""}`,
         );
     });
-
-  addBackupCommands(program);
 }
 
 function describe({ version, state, publishedAt, sources, pages, wikiBytes, restores }: VersionInfo): string {
