@@ -73,6 +73,11 @@ beforeAll(async () => {
   const { status, stdout, stderr } = page.follow("token add");
   expect(status, stderr).toBe(0);
   tokens = Object.fromEntries(Array.from(stdout.matchAll(/^dreamwiki_(.+)_\w+$/gm), ([token, name]) => [name, token]));
+  // The feedback tool is offered only where questions are kept.
+  for (const folder of WIKIS.map((wiki) => path.join(home, "wikis", wiki))) {
+    const settings = JSON.parse(fs.readFileSync(path.join(folder, "dreamwiki.json"), "utf8"));
+    writeFiles(folder, { "dreamwiki.json": JSON.stringify({ ...settings, keepQuestionsDays: 7 }) });
+  }
   server = page.startUnit("dreamwiki serve", "--port", "0", "--json");
   log = text(server.stderr);
   const [line] = await once(readline.createInterface(server.stdout), "line");
@@ -168,7 +173,7 @@ describe("three tokens", () => {
     const client = mayRead ? await mcp(token, wiki) : undefined;
     const offered = (await client?.client.listTools())?.tools.map(({ name }) => name) ?? [];
     expect(offered.includes("search")).toBe(mayRead);
-    expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining([...offered, "note"]));
+    expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining([...offered, "note", "feedback"]));
     for (const { name, annotations, inputSchema } of tools) {
       const onlyReads = annotations?.readOnlyHint === true && !name.startsWith("task_");
       const isAllowed = mayWrite || (mayRead && (onlyReads || OPEN_TO_READERS.includes(name)));
