@@ -1,5 +1,5 @@
 import path from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { OpenWiki } from "../wiki.js";
 
 export const DEFAULT_WIKI = "wiki-out";
@@ -15,7 +15,7 @@ export function addCommand(program: Command, name: string, description: string):
   return program
     .command(name)
     .description(description)
-    .option("--wiki <dir>", "the wiki's folder", DEFAULT_WIKI)
+    .addOption(new Option("--wiki <dir>", "the wiki's folder").default(DEFAULT_WIKI).env("DREAMWIKI_WIKI"))
     .option("--json", "print JSON");
 }
 

@@ -49,7 +49,7 @@ function unnamedWiki({ wiki, tokens }: ServeFlags, command: Command): HostedWiki
 }
 
 function namedWikis(named: string[], command: Command): HostedWiki[] {
-  if (command.getOptionValueSource("wiki") !== "default") command.error("error: give --wiki or NAME=DIR, not both");
+  if (command.getOptionValueSource("wiki") === "cli") command.error("error: give --wiki or NAME=DIR, not both");
   const names = new Set<string>();
   return named.map((typed) => {
     const [, name = "", folder] = /^([^=]*)=(.+)$/s.exec(typed) ?? [];
