@@ -57,7 +57,13 @@ export function notesAlone(query: string, notes: PageHit[], notice: string): Sea
 /** A note may know what no source says, but nothing vouches for it. */
 export function withNotes(result: SearchResult, notes: PageHit[]): SearchResult {
   const coverage = notes.length > 0 && result.coverage === "not covered" ? "partly" : result.coverage;
-  return { ...result, coverage, pages: [...notes, ...result.pages] };
+  const asked = parseQuery(result.query).terms;
+  // A note that has only half of a name must not come before the page of that name.
+  const first = notes.filter(({ text }) => {
+    const held = new Set(termsOf(text));
+    return asked.length !== 2 || asked.every((term) => held.has(term));
+  });
+  return { ...result, coverage, pages: [...first, ...result.pages, ...notes.filter((note) => !first.includes(note))] };
 }
 
 /** A person may write a note of any length. Of one that does not fit, the part that matches best is shown, and called a part. */

@@ -182,6 +182,15 @@ test("a note is searchable at once, is filed under its topic, and can be replace
   expect(fileOf(folder, first.id)).toContain("needs a manual check");
 });
 
+test("a note that has half of a name comes after the page of that name", async () => {
+  const { wiki, folder } = await built(HANDBOOK);
+  const { name, title } = wiki.pages().find((page) => page.type === "topic" && page.title.split(" ").length === 2);
+  const half = await note({ wiki: folder, text: `Nobody has looked at the ${title.split(" ")[1]} since spring.` });
+  const whole = await note({ wiki: folder, text: `The ${title} is due for a rewrite.` });
+  const names = wiki.search(`What is the ${title}?`).pages.map((page) => page.name);
+  expect([names[0], names[1], names.at(-1)]).toEqual([whole.id, name, half.id]);
+});
+
 test("many processes write notes at once, during the first build", async () => {
   const stage = await staged();
   const texts = ["ants", "bees", "cows", "dogs"].map((word) => `Feed the ${word} at noon.`);
