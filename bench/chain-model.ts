@@ -7,6 +7,12 @@ export interface Example {
   holders: number[][];
 }
 
+interface FitOptions {
+  /** Holds a weight within its bounds. */
+  limit?(weight: number, index: number): number;
+  shrinkage?: number;
+}
+
 const STEPS = 250;
 const LEARNING_RATE = 0.08;
 /** Pulls weights toward zero, so that a feature must earn its size. */
@@ -17,12 +23,11 @@ const FLOOR = 0.002;
 /**
  * Chains are drawn in proportion to the exponent of their score, and then one of their passages.
  * This finds, by Adam, the weights under which that passage is most likely to be from each gold source.
- * `limit` holds a weight within its bounds.
  */
 export function fit(
   examples: Example[],
   start: number[],
-  limit = (weight: number, _index: number): number => weight,
+  { limit = (weight) => weight, shrinkage = SHRINKAGE }: FitOptions = {},
 ): { fitted: number[]; loss: number } {
   const state = start.map((weight) => ({ weight, momentum: 0, variance: 0 }));
   const totalImportance = examples.reduce((sum, { importance }) => sum + importance, 0);
@@ -32,7 +37,7 @@ export function fit(
     const gradient = new Float64Array(weights.length);
     loss = examples.reduce((sum, example) => sum + addGradient(example, weights, gradient), 0) / totalImportance;
     for (const [index, it] of state.entries()) {
-      const slope = (gradient[index] ?? 0) / totalImportance + SHRINKAGE * it.weight;
+      const slope = (gradient[index] ?? 0) / totalImportance + shrinkage * it.weight;
       it.momentum = 0.9 * it.momentum + 0.1 * slope;
       it.variance = 0.99 * it.variance + 0.01 * slope ** 2;
       const stride = it.momentum / (1 - 0.9 ** step) / (Math.sqrt(it.variance / (1 - 0.99 ** step)) + 1e-8);

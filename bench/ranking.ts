@@ -1,20 +1,18 @@
-// Usage: npm run bench:ranking -- --work DIR SET… [--only-score SET]… [--write]
+// Usage: npm run bench:ranking -- --work DIR SET… [--only-score SET]… [--embeddings] [--write]
 // Prints the ranking tables of docs/benchmarks.md. With --write, it first fits search/rank/weights.ts to the SETs.
 import fs from "node:fs";
-import { parseArgs } from "node:util";
-import { Indexes } from "../dist/search/index/indexes.js";
 import { type Measured, rank } from "../dist/search/rank/rank.js";
 import { type SignalName, WEIGHTS, type Weights } from "../dist/search/rank/weights.js";
-import { Searcher } from "../dist/search/searcher.js";
-import { Snapshot } from "../dist/wiki/store/snapshot.js";
-import { Store } from "../dist/wiki/store/store.js";
+import { NO_USER_WORDS } from "../dist/search/retrieve/user-words.js";
 import { type Example, fit } from "./chain-model.js";
 import { MEASURES, type Shown } from "./ranking/measures.js";
-import { builtSet, type RankingQuestion, type RankingSet } from "./ranking/sets.js";
+import { printRow, type RankingQuestion, type RankingSet, setsOfCommandLine, withSearcher } from "./ranking/sets.js";
 
 interface Trial extends RankingSet {
   /** For each question. */
   pools: Measured[][];
+  /** The same with embeddings, if those were asked for. */
+  meaningPools: Measured[][];
   plain: Shown[][];
 }
 
@@ -29,31 +27,29 @@ const SET_BY_DESIGN: SignalName[] = [
   "writtenPage",
   "chainFromName",
 ];
+/** These are fitted last, with the others held, since most wikis have no embeddings. */
+const OF_MEANING = NAMES.filter((name) => /meaning/i.test(name));
+const OF_WORDS = NAMES.filter((name) => !OF_MEANING.includes(name));
 const LIMIT = 30;
 /** A passage with this share of a question's answer counts as answering it. */
 const MIN_SHARE_OF_ANSWER = 0.15;
 /** A set counts as its number of questions does, up to this many. */
 const FULL_SET = 200;
 
-const options = {
-  work: { type: "string" },
-  "only-score": { type: "string", multiple: true },
-  write: { type: "boolean" },
-} as const;
-const { values, positionals } = parseArgs({ options, allowPositionals: true });
-if (!values.work || positionals.length === 0) throw new Error("give --work DIR and the folders of the sets");
+const { sets, fitted, writes, embeds } = await setsOfCommandLine();
 
-async function trialOf(folder: string): Promise<Trial> {
-  const set = await builtSet(folder, values.work ?? "");
-  const [store, indexes] = [Store.openExisting(set.wiki), new Indexes(set.wiki)];
-  const searcher = new Searcher(new Snapshot(store, store.versions.live()?.version ?? 0), indexes, () => false);
-  const pools = set.questions.map(({ question }) => searcher.measure(question));
-  const plain = set.questions.map(
-    ({ question }) => searcher.search(question, { mode: "search", limit: LIMIT, maxTokens: 100_000 }).passages,
-  );
-  indexes.close();
-  await store.close();
-  return { ...set, pools, plain };
+function trialOf(set: RankingSet): Promise<Trial> {
+  const asked = set.questions.map(({ question }) => question);
+  return withSearcher(set, (searcher) => ({
+    ...set,
+    pools: asked.map((question) => searcher.measure(question)),
+    meaningPools: embeds
+      ? asked.map((question) => searcher.measure(question, { ...NO_USER_WORDS, usesMeaning: true }))
+      : [],
+    plain: asked.map(
+      (question) => searcher.search(question, { mode: "search", limit: LIMIT, maxTokens: 100_000 }).passages,
+    ),
+  }));
 }
 
 function shownOf({ candidate: { item } }: Measured): Shown {
@@ -66,15 +62,15 @@ function percent({ measure, questions }: Trial, shown: (at: number) => Shown[]):
   );
 }
 
-function scoreOf(trial: Trial, weights: Weights): number {
+function scoreOf(trial: Trial, weights: Weights, pools = trial.pools): number {
   return percent(trial, (at) =>
-    rank(trial.pools[at] ?? [], weights)
+    rank(pools[at] ?? [], weights)
       .slice(0, LIMIT)
       .map(shownOf),
   );
 }
 
-function examplesOf({ measure, questions, pools }: Trial): Example[] {
+function examplesOf({ measure, questions }: Trial, pools: Measured[][]): Example[] {
   return questions.map((question: RankingQuestion, at) => {
     const pool = pools[at] ?? [];
     const placesWhere = (test: (shown: Shown) => boolean): number[] =>
@@ -94,31 +90,37 @@ function examplesOf({ measure, questions, pools }: Trial): Example[] {
   });
 }
 
-/** A weight keeps its sign, so that a signal means what its name says. */
-function fitTo(examples: Example[]): Weights {
+/** Changes only the `free` weights. Each keeps its sign, so that a signal means what its name says. */
+function fitSome(free: SignalName[], examples: Example[], held: Weights): Weights {
   const limit = (weight: number, at: number): number => {
-    const shipped = WEIGHTS[NAMES[at] as SignalName];
-    return SET_BY_DESIGN.includes(NAMES[at] as SignalName)
-      ? shipped
-      : shipped < 0
-        ? Math.min(0, weight)
-        : Math.max(0, weight);
+    const name = NAMES[at] as SignalName;
+    if (!free.includes(name) || SET_BY_DESIGN.includes(name)) return held[name];
+    return held[name] < 0 ? Math.min(0, weight) : Math.max(0, weight);
   };
-  const { fitted } = fit(examples, NAMES.map((name) => (name === "match" ? 5 : 0)).map(limit), limit);
-  return Object.fromEntries(NAMES.map((name, at) => [name, Math.round(10 * (fitted[at] ?? 0)) / 10])) as Weights;
+  const found = fit(examples, NAMES.map((name) => (name === "match" ? 5 : 0)).map(limit), { limit }).fitted;
+  return Object.fromEntries(NAMES.map((name, at) => [name, Math.round(10 * (found[at] ?? 0)) / 10])) as Weights;
 }
 
-const examples = new Map<Trial, Example[]>();
-const trials: Trial[] = [];
-for (const folder of [...positionals, ...(values["only-score"] ?? [])]) {
-  const trial = await trialOf(folder);
-  trials.push(trial);
-  console.error(`${trial.name}: ${scoreOf(trial, WEIGHTS).toFixed(1)}`);
-  if (positionals.includes(folder)) examples.set(trial, examplesOf(trial));
+function fitTo(some: Trial[]): Weights {
+  const ofWords = fitSome(
+    OF_WORDS,
+    some.flatMap((trial) => examplesOf(trial, trial.pools)),
+    WEIGHTS,
+  );
+  return embeds
+    ? fitSome(
+        OF_MEANING,
+        some.flatMap((trial) => examplesOf(trial, trial.meaningPools)),
+        ofWords,
+      )
+    : ofWords;
 }
-const without = (left?: Trial): Example[] => [...examples].flatMap(([trial, own]) => (trial === left ? [] : own));
-const weights = values.write ? fitTo(without()) : WEIGHTS;
-if (values.write) {
+
+const trials: Trial[] = [];
+for (const set of sets) trials.push(await trialOf(set));
+const fittedTrials = trials.slice(0, fitted.length);
+const weights = writes ? fitTo(fittedTrials) : WEIGHTS;
+if (writes) {
   const file = new URL("../search/rank/weights.ts", import.meta.url);
   const source = fs.readFileSync(file, "utf8");
   fs.writeFileSync(
@@ -127,19 +129,24 @@ if (values.write) {
   );
 }
 
-const row = (label: string, cell: (trial: Trial) => string): void =>
-  console.log(`| ${[label, ...trials.map(cell)].join(" | ")} |`);
-const scores = new Map(trials.map((trial) => [trial, scoreOf(trial, weights)]));
-row("", ({ name }) => name);
-row("---", () => "---");
-row("`search`", (trial) => percent(trial, (at) => trial.plain[at] ?? []).toFixed(1));
-row("`both`", (trial) => scores.get(trial)?.toFixed(1) ?? "");
-for (const name of NAMES) {
-  row(`Without \`${name}\``, (trial) => {
-    const change = scoreOf(trial, { ...weights, [name]: 0 }) - (scores.get(trial) ?? 0);
-    return Math.abs(change) < 0.05 ? "" : change.toFixed(1);
-  });
+const heldOut = new Map(fittedTrials.map((left) => [left, fitTo(fittedTrials.filter((trial) => trial !== left))]));
+
+function printScores(label: string, ablated: SignalName[], poolsOf: (trial: Trial) => Measured[][]): void {
+  const scores = new Map(trials.map((trial) => [trial, scoreOf(trial, weights, poolsOf(trial))]));
+  printRow(label, trials, (trial) => scores.get(trial)?.toFixed(1) ?? "");
+  printRow("Fitted to the other sets", trials, (trial) =>
+    heldOut.has(trial) ? scoreOf(trial, heldOut.get(trial) ?? weights, poolsOf(trial)).toFixed(1) : "",
+  );
+  for (const name of ablated) {
+    printRow(`Without \`${name}\``, trials, (trial) => {
+      const change = scoreOf(trial, { ...weights, [name]: 0 }, poolsOf(trial)) - (scores.get(trial) ?? 0);
+      return Math.abs(change) < 0.05 ? "" : change.toFixed(1);
+    });
+  }
 }
-row("`both`, fitted to the other sets", (trial) =>
-  examples.has(trial) ? scoreOf(trial, fitTo(without(trial))).toFixed(1) : "",
-);
+
+printRow("", trials, ({ name }) => name);
+printRow("---", trials, () => "---");
+printRow("`search`", trials, (trial) => percent(trial, (at) => trial.plain[at] ?? []).toFixed(1));
+printScores("`both`", OF_WORDS, ({ pools }) => pools);
+if (embeds) printScores("`both`, with embeddings", OF_MEANING, ({ meaningPools }) => meaningPools);

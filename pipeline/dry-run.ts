@@ -9,6 +9,7 @@ import { Store } from "../wiki/store/store.js";
 import { storeEntries, storeFolder, temporaryFile } from "../wiki/store/store-files.js";
 import type { BuildOptions, RefreshOptions } from "./build.js";
 import { afterScanning, usableFolder } from "./build.js";
+import { embeddingCost } from "./embed/embed.js";
 import { makeVersion } from "./make-version.js";
 import { resolveClaude } from "./models/claude-options.js";
 import type { Estimate } from "./models/estimate.js";
@@ -45,8 +46,15 @@ async function dryRun(options: RunOptions, resolved: ResolvedCorpus | undefined)
   );
   const estimate = async (storage: Storage, workers: Workers, scan?: Scan): Promise<Estimate> => {
     const corpus = scan && resolved && { scan, resolved };
-    const { version } = await makeVersion(storage, workers, { settings, corpus, agents: undefined, publishAs: "live" });
-    return estimateWork(new WikiView(storage, version, settings), claude);
+    const { version } = await makeVersion(storage, workers, {
+      settings,
+      corpus,
+      agents: undefined,
+      publishAs: "live",
+      skipsEmbedding: true,
+    });
+    const embedding = settings.embeddings && embeddingCost(storage, version, settings.embeddings);
+    return { ...estimateWork(new WikiView(storage, version, settings), claude), ...(embedding && { embedding }) };
   };
   const copy = copyOfWiki(wikiFolder);
   try {

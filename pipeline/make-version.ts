@@ -8,6 +8,7 @@ import type { Store } from "../wiki/store/store.js";
 import type { AgentsReport, BuildReport } from "./build-report.js";
 import { buildReport } from "./build-report.js";
 import { dream } from "./dreams/dream.js";
+import { embedVersion } from "./embed/embed.js";
 import { NOTHING_SCREENED, screen, withScreened } from "./erasure/screen.js";
 import { type Gate, passGate } from "./evaluation/gate.js";
 import { ingest } from "./ingestion/ingest.js";
@@ -38,6 +39,8 @@ export interface Order {
   /** `trial` is for `tune`: like `review`, but no later run waits for it. */
   publishAs: "live" | "review" | "trial";
   gate?: Gate;
+  /** For a dry run, a trial and a repair, which must send and spend nothing. */
+  skipsEmbedding?: true;
 }
 
 /**
@@ -86,10 +89,17 @@ export async function makeVersion(storage: Storage, workers: Workers, order: Ord
     else if (agents) agentsReport = reportOn(agents, wiki);
   }
 
+  const embed = async (): Promise<void> => {
+    if (settings.embeddings && !order.skipsEmbedding)
+      warnings.push(...(await embedVersion(storage, nextDraft(store).version - 1, settings.embeddings, workers)));
+  };
+  // A gate must try the version as readers would get it. Without one, they need not wait for the vectors.
+  if (gate) await embed();
   const gated = passGate(storage, gate, publishAs === "live");
   warnings.push(...gated.warnings);
 
   const report = withScreened(buildReport(store, draft.version, writeFolder(store)), screened);
+  if (!gate) await embed();
   warnings.push(...pruneIfDue(storage, settings));
   if (corpus && !store.versions.heldByGate())
     store.log.atomically(() => store.setFact("refreshedAt", new Date().toISOString()));

@@ -23,9 +23,9 @@ const MATCHES_WEIGHED = 30;
 const USUAL_PAIRS = 0.3;
 /** A term may be left in the index by sources that have gone. One that is in more passages than this is taken to be there. */
 const MAX_TRIED = 200;
+/** How far the nearest passage must be from the run of near ones toward a perfect match, for its meaning to count. */
+const STANDS_OUT = 0.33;
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu;
-/** A capital within a sentence, or the spelling of an identifier. */
-const NAME = /(?<!^ *|[.;?] |[\p{L}\p{N}])\p{Lu}[\p{L}\p{N}]*|\b\w+_\w+|\b[a-z]+[A-Z]\w+/gu;
 
 /** Whether the corpus has anything on what is asked. It judges the subject, and cannot tell whether the answer is there. */
 export function verdictOn(search: Search): Verdict {
@@ -34,7 +34,14 @@ export function verdictOn(search: Search): Verdict {
   const missingWords = uniqueBy(wordsOf(query.text), (word) => word.toLowerCase()).filter((word) =>
     termsOf(word).some((term) => missing.has(term) && !query.wholes.has(term)),
   );
-  return { coverage: coverageBy(measureCoverage(search, missing)), missingWords };
+  const byWords = coverageBy(measureCoverage(search, missing));
+  return { coverage: byWords === "not covered" && isNearInMeaning(search) ? "partly" : byWords, missingWords };
+}
+
+function isNearInMeaning({ meanings, passages }: Search): boolean {
+  const nearest = meanings?.of(passages.query.text)?.nearest ?? [];
+  const [best, usual = 1] = [nearest.find((ref) => passages.at(ref))?.similarity ?? 0, nearest.at(-1)?.similarity];
+  return best - usual > STANDS_OUT * (1 - usual);
 }
 
 export function coverageBy(measures: CoverageMeasures | Coverage, weights = COVERAGE_WEIGHTS): Coverage {
@@ -56,12 +63,11 @@ export function measureCoverage(search: Search, missing = missingTerms(search)):
   const rarest = ranker.rarity(1);
   const asked = query.terms.reduce((sum, term) => sum + ranker.weight(term), 0);
   const heldPairs = query.pairs.filter((pair) => matches.some(({ terms }) => terms.includes(` ${pair.join(" ")} `)));
-  const names = new Set(termsOf(query.text.match(NAME)?.join(" ") ?? ""));
   return {
     always: 1,
     strength: matches[0].score / Math.sqrt(rarest * asked),
     pairs: (heldPairs.length + USUAL_PAIRS) / (query.pairs.length + 1),
-    missingNames: Math.min(2, [...names].filter((term) => missing.has(term)).length),
+    missingNames: Math.min(2, [...query.names].filter((term) => missing.has(term)).length),
   };
 }
 

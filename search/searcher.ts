@@ -10,6 +10,7 @@ import { effortFor } from "./expand/effort.js";
 import { checkedPath } from "./explore/checked-path.js";
 import { matchingFiles } from "./explore/matching-files.js";
 import type { Indexes } from "./index/indexes.js";
+import { Meanings } from "./meaning/meaning.js";
 import { assertAffordablePhrases, QUERY_LIMITS, QueryTooCostly } from "./query-limits.js";
 import { type Hit, type Measured, measureAll, rank } from "./rank/rank.js";
 import type { Search } from "./rank/signal.js";
@@ -88,7 +89,6 @@ export class Searcher {
       const room = isBrief
         ? WRITTEN_PAGE.passageTokens
         : pages.reduce((left, page) => left - estimateTokens(page.text), maxTokens);
-      // Someone who asks for an exact phrase wants the passages that hold it, and no others.
       const ranked = mode === "both" && query.required.length === 0 ? rank(measureAll(search)) : rankPlainly(search);
       const hits = mode === "wiki" ? [] : ranked.slice(0, isBrief ? WRITTEN_PAGE.hits : limit);
       const passages = fitHits(hits, search.passages, room, {
@@ -107,15 +107,15 @@ export class Searcher {
         ...(pages.some((page) => this.#answers(page, query)) && { coverage: "covered" }),
         pages,
         passages,
-        notice: [notice, words.problem].filter(Boolean).join(" ") || null,
+        notice: [notice, words.problem, search.meanings?.problem].filter(Boolean).join(" ") || null,
         ...(suggestion && { suggestion }),
       };
     });
   }
 
   /** Every passage that `both` would consider, with its signals, for the benchmark that fits and tests their weights. */
-  measure(text: string): Measured[] {
-    return this.#answering(() => measureAll(this.#start(text, {}, NO_USER_WORDS)));
+  measure(text: string, words: UserWords = NO_USER_WORDS): Measured[] {
+    return this.#answering(() => measureAll(this.#start(text, {}, words)));
   }
 
   /** What the verdict on a query rests on, for the benchmark that fits and tests its weights. */
@@ -150,7 +150,7 @@ export class Searcher {
   #start(
     text: string,
     { mode = "both", limit = DEFAULT_LIMIT, ...filters }: SearchOptions,
-    { synonyms, weightOf }: UserWords,
+    { synonyms, weightOf, usesMeaning }: UserWords,
   ): Search {
     const index = this.#indexes.sources;
     const scope = this.#scopeOf(filters);
@@ -162,8 +162,14 @@ export class Searcher {
       mode === "both" ? effortFor(this.#sourceRanker.passages).matches : 0,
       limit + EXTRA_CANDIDATES,
     );
+    const query = withOtherNames(parseQuery(text), synonyms);
+    assertAffordablePhrases(query.required, (term) => this.#sourceRanker.frequency(term));
+    // Someone who asks for an exact phrase wants the passages that hold it, and no others.
+    const looksBeyondWords = mode === "both" && query.required.length === 0;
+    const meanings =
+      usesMeaning && looksBeyondWords && query.terms.length > 0 ? new Meanings(this.#indexes) : undefined;
     const searchFor = (passages: SourcePassages): Search => ({
-      ...{ passages, index, weightOf },
+      ...{ passages, index, weightOf, meanings },
       matches: findMatches(passages, index, depth),
       pageParts:
         mode === "search"
@@ -175,13 +181,8 @@ export class Searcher {
               scope.under || scope.isFiltered ? isWanted : undefined,
             ),
     });
-    const query = withOtherNames(parseQuery(text), synonyms);
-    assertAffordablePhrases(query.required, (term) => this.#sourceRanker.frequency(term));
     const first = searchFor(new SourcePassages(query, this.#graph, this.#sourceRanker, scope));
-    const wider =
-      mode === "both" && query.required.length === 0
-        ? widened(first.passages, first.matches, first.pageParts, index)
-        : query;
+    const wider = looksBeyondWords ? widened(first.passages, first.matches, first.pageParts, index) : query;
     return wider === query ? first : searchFor(first.passages.reworded(wider));
   }
 

@@ -2,6 +2,7 @@ import { linksAround } from "../../graph/neighbours.js";
 import { grep } from "../../search/explore/grep.js";
 import { listFolder } from "../../search/explore/list-folder.js";
 import { lookUpSymbol } from "../../search/explore/look-up-symbol.js";
+import { readUserWords } from "../../search/retrieve/user-words.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import type { Model } from "../../wiki/folder/settings.js";
 import { read } from "../../wiki/read.js";
@@ -52,7 +53,8 @@ export function toolsFor({ kind: name, input }: Task, wiki: WikiView): Tool[] {
   };
   const ofItsKind = <Answer extends { kind: string }>(answer: Answer): Answer => allowed(answer.kind, answer);
   const reader: WikiReader = {
-    search: (query, options) => searcher.search(query, mode === "both" ? options : { ...options, mode }),
+    search: (query, options) =>
+      searcher.search(query, mode === "both" ? options : { ...options, mode }, readUserWords(wiki.folder)),
     files: (query, filters) => searcher.files(query, filters),
     read: (id, options) => ofItsKind(read(snapshot, id, options)),
     links: (id) => ofItsKind(linksAround(graph, id)),

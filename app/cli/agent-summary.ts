@@ -41,7 +41,7 @@ export function describeSpend(spentUsd: number, unconfirmedUsd: number): string 
   return `${formatUsd(spentUsd)}${lost}`;
 }
 
-export function estimateSummary({ work, usd, inputTokens, corpusTokens }: Estimate): string {
+export function estimateSummary({ work, usd, inputTokens, corpusTokens, embedding }: Estimate): string {
   return [
     `All the open work would cost about ${formatUsd(usd)}. Nothing was sent or published.`,
     ...work.map(
@@ -50,6 +50,11 @@ export function estimateSummary({ work, usd, inputTokens, corpusTokens }: Estima
     ),
     `That is ${Number((inputTokens / corpusTokens).toPrecision(2))} input tokens for each token of the corpus.`,
     "It assumes a typical number of turns, and cannot know what pages an outline will add; --budget is the hard cap, and a smaller one buys the most valuable work first.",
+    ...(embedding
+      ? [
+          `Apart from that, up to ${counted(embedding.passages, "passage")} of about ${counted(embedding.tokens, "token")} would be embedded.`,
+        ]
+      : []),
   ].join("\n");
 }
 

@@ -9,6 +9,7 @@ const STAGE_NAMES: Record<Progress["stage"], string> = {
   dream: "Dreaming: merging duplicates, repairing links, writing the index",
   agents: "Agent tasks",
   publish: "Publishing",
+  embed: "Embedding",
 };
 
 /** In a log file, a line this often is enough to show that a build is alive. */
@@ -26,7 +27,7 @@ export class ProgressDisplay {
     const { stage, done, total } = progress;
     const now = performance.now() / 1000;
     // Between rounds the free stages run again, briefly, and would only clutter the display.
-    if (this.#stage === "agents" && stage !== "agents" && stage !== "publish") return;
+    if (this.#stage === "agents" && stage !== "agents" && stage !== "publish" && stage !== "embed") return;
     if (stage !== this.#stage || done < this.#done) this.#begin(progress, now);
     this.#done = done;
     if (total === 0) return;
@@ -66,7 +67,7 @@ export class ProgressDisplay {
 function describe({ done, total, unit }: Progress, seconds: number): string {
   const amount = (count: number): string =>
     unit === "bytes" ? formatBytes(count) : Math.round(count).toLocaleString("en-US");
-  const share = `${amount(done)} of ${amount(total)}`;
+  const share = `${amount(done)} of ${amount(total)}${unit === "tokens" ? " tokens" : ""}`;
   if (done === 0 || seconds === 0) return share;
   const rate = done / seconds;
   return `${share}, ${amount(rate)}/s${done < total ? `, ${formatDuration((total - done) / rate)} left` : ""}`;

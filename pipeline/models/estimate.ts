@@ -7,6 +7,7 @@ import { writeTask } from "../../agents/tasks/write.js";
 import type { WikiView } from "../../agents/wiki-view.js";
 import { INDEX_PAGE } from "../../wiki/page/page.js";
 import type { Task } from "../../wiki/store/task-table.js";
+import type { EmbeddingCost } from "../embed/backlog.js";
 import { openTasks } from "../tasks/open-tasks.js";
 import type { ResolvedClaude } from "./claude-options.js";
 import { usualCost } from "./job.js";
@@ -16,6 +17,8 @@ export interface Estimate {
   inputTokens: number;
   usd: number;
   corpusTokens: number;
+  /** What is still to be embedded, if the wiki searches by meaning. */
+  embedding?: EmbeddingCost;
 }
 
 /** For the corpus and for prompts alike, so that their ratio does not depend on it. Current models cut text this fine. */

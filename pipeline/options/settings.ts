@@ -3,6 +3,7 @@ import path from "node:path";
 import { DEFAULT_LIMITS, type Limits, type ReadingOptions } from "../../corpus-adapters/reading-options.js";
 import type { CorpusRoot } from "../../corpus-adapters/scan.js";
 import { GENERIC_FOLDER } from "../../graph/names/wording.js";
+import { DEFAULT_MODEL, isFolderName } from "../../search/meaning/model.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { parseSettings, readSettings, type Settings } from "../../wiki/folder/settings.js";
 import { withoutLogin } from "../../wiki/folder/url-template.js";
@@ -34,6 +35,8 @@ export interface BuildChoices {
   keepQuestionsDays?: number;
   /** By a root's name, or `""` for an unnamed one: the URL of its files, with placeholders such as `{path}` or `{page}`. */
   sourceUrls?: Record<string, string>;
+  /** Also search by meaning, with this model or, for `true`, the recorded or the default one. */
+  embeddings?: string | boolean;
   limits?: Partial<Limits>;
   /** The fields of a JSON Lines record that hold its id, title and text. */
   recordFields?: ReadingOptions["recordFields"];
@@ -146,7 +149,8 @@ function resolve(
     recordFields: overlaid(recorded?.recordFields, choices.recordFields),
     adapters: adapters.length > 0 ? adapters.map((file) => path.basename(file)) : undefined,
   };
-  const settings = parseSettings(overlaid<object>(recorded, given), "invalid option");
+  const embeddings = embeddingsAfter(recorded?.embeddings, choices.embeddings);
+  const settings = parseSettings({ ...overlaid<object>(recorded, given), embeddings }, "invalid option");
   const stray = Object.keys(choices.sourceUrls ?? {}).find((name) => !roots.some((root) => (root.name ?? "") === name));
   if (stray !== undefined)
     throw new DreamwikiError(
@@ -181,6 +185,14 @@ function resolve(
       ? ["The login in --source-url was left out, since every page and export would show it."]
       : [],
   };
+}
+
+/** Another model starts without the last one's prefixes. A folder that is typed starts where the command was. */
+function embeddingsAfter(recorded: Settings["embeddings"], choice: BuildChoices["embeddings"]): Settings["embeddings"] {
+  if (choice === undefined) return recorded;
+  if (typeof choice === "boolean") return choice ? (recorded ?? { model: DEFAULT_MODEL }) : undefined;
+  const model = isFolderName(choice) ? path.resolve(choice) : choice;
+  return model === recorded?.model ? recorded : { model, minutes: recorded?.minutes };
 }
 
 /** Nothing, if neither has anything. */

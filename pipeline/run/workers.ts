@@ -4,10 +4,10 @@ export const COORDINATOR = "coordinator";
 
 /** How far a stage has come. `total` is 0 for a stage that cannot be measured. */
 export interface Progress {
-  stage: "ingest" | "plan" | "write" | "dream" | "agents" | "publish";
+  stage: "ingest" | "plan" | "write" | "dream" | "agents" | "publish" | "embed";
   done: number;
   total: number;
-  unit: "bytes" | "pages" | "tasks";
+  unit: "bytes" | "pages" | "tasks" | "tokens";
 }
 
 /** Where a run's tasks are done, and how it is watched and stopped. */

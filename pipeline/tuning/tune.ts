@@ -90,6 +90,7 @@ async function runRounds(
     // No version is pruned meanwhile, since any of them may turn out to be the best.
     const trial: Settings = { ...settings, instructions, keepVersions: Number.POSITIVE_INFINITY };
     const { version, warnings } = await makeVersion(storage, workers, {
+      skipsEmbedding: true,
       settings: trial,
       agents: undefined,
       publishAs: "trial",

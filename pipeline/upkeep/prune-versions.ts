@@ -97,6 +97,7 @@ export function removeVersions(storage: Storage, expired: number[]): void {
     heldPages = pages.sweepContents();
   });
   indexes.pages.keepOnly(heldPages);
+  indexes.vectors?.keepOnly(new Set([...heldDocuments, ...heldPages]));
   remakeShrunkenIndexes(storage);
 }
 

@@ -29,7 +29,7 @@ export function repair(options: { wiki: string; adapters?: string[] }): Promise<
       const isTextWhole = (): boolean =>
         [...nextDraft(store).sources()].every(({ hash }) => store.documents.isWhole(hash));
       if (hasLostPages && isTextWhole()) {
-        await makeVersion(storage, workers, { settings, agents: undefined, publishAs: "live" });
+        await makeVersion(storage, workers, { settings, agents: undefined, publishAs: "live", skipsEmbedding: true });
         return warnings;
       }
       writeFolder(store);

@@ -5,17 +5,24 @@ import { DreamwikiError } from "../../wiki/errors.js";
 import { isSqliteDamage } from "../../wiki/store/sqlite.js";
 import type { Store } from "../../wiki/store/store.js";
 import { storeEntries, storeFolder } from "../../wiki/store/store-files.js";
+import { VectorIndex } from "../meaning/vector-index.js";
 import { PassageIndex } from "./passage-index.js";
 
 /** Raise this when text becomes terms, or a page becomes parts, differently. The indexes are then made again from the store. */
 export const INDEX_VERSION = 5;
+
+/** Raise this when passages, or their pieces, are cut differently. They are then embedded again, which is slow. */
+const VECTORS_VERSION = 1;
 
 /** Each file's name holds the version of the code that made it. */
 const FILES = {
   sources: `source-index-${INDEX_VERSION}.sqlite`,
   pages: `page-index-${INDEX_VERSION}.sqlite`,
   graph: `graph-${GRAPH_VERSION}.sqlite`,
+  vectors: `vectors-${VECTORS_VERSION}.sqlite`,
 };
+
+type IndexFile = PassageIndex | GraphFile | VectorIndex;
 
 /** All that a wiki keeps which can be made again from its store. */
 export class Indexes {
@@ -23,19 +30,31 @@ export class Indexes {
   readonly sources: PassageIndex;
   readonly pages: PassageIndex;
   readonly graph: GraphFile;
+  #vectors: VectorIndex | undefined;
 
-  constructor(wikiFolder: string) {
+  constructor(readonly wikiFolder: string) {
     this.sources = opened(wikiFolder, FILES.sources, PassageIndex);
     this.pages = opened(wikiFolder, FILES.pages, PassageIndex);
     this.graph = opened(wikiFolder, FILES.graph, GraphFile);
   }
 
-  all(): (PassageIndex | GraphFile)[] {
-    return [this.sources, this.pages, this.graph];
+  /** Only a wiki that has been embedded has them, and that may happen while it is open. */
+  get vectors(): VectorIndex | undefined {
+    const isThere = this.#vectors ?? fs.existsSync(path.join(storeFolder(this.wikiFolder), FILES.vectors));
+    return isThere ? this.createVectors() : undefined;
+  }
+
+  createVectors(): VectorIndex {
+    this.#vectors ??= opened(this.wikiFolder, FILES.vectors, VectorIndex);
+    return this.#vectors;
+  }
+
+  all(): IndexFile[] {
+    return [this.sources, this.pages, this.graph, ...(this.vectors ? [this.vectors] : [])];
   }
 
   close(): void {
-    for (const file of this.all()) file.close();
+    for (const file of [this.sources, this.pages, this.graph, this.#vectors]) file?.close();
   }
 }
 
@@ -61,15 +80,16 @@ export function deleteDamagedIndexes(wikiFolder: string): void {
     [FILES.sources, PassageIndex],
     [FILES.pages, PassageIndex],
     [FILES.graph, GraphFile],
+    [FILES.vectors, VectorIndex],
   ] as const) {
     const file = path.join(storeFolder(wikiFolder), name);
-    if (!isSound(() => new Kind(file)))
+    if (fs.existsSync(file) && !isSound(() => new Kind(file)))
       for (const ending of ["-wal", "-shm", ""]) fs.rmSync(file + ending, { force: true });
   }
 }
 
-function isSound(open: () => PassageIndex | GraphFile): boolean {
-  let index: PassageIndex | GraphFile | undefined;
+function isSound(open: () => IndexFile): boolean {
+  let index: IndexFile | undefined;
   try {
     index = open();
     return index.damage() === undefined;

@@ -2,15 +2,17 @@ import { bestFirst } from "../../wiki/ordering.js";
 import type { Candidate } from "../retrieve/source-passages.js";
 import { code } from "./code.js";
 import { links } from "./links.js";
-import { namedDocument } from "./named-document.js";
+import { meaning } from "./meaning.js";
+import { documentsNamedBy } from "./named-documents.js";
 import { pages } from "./pages.js";
+import { places } from "./places.js";
 import type { Evidence, Search } from "./signal.js";
 import { time } from "./time.js";
 import { type SignalName, type Signals, WEIGHTS, type Weights } from "./weights.js";
 import { wording } from "./wording.js";
 
 /** Of several ways that lead to a passage, `via` tells the first. */
-const EVIDENCE: Evidence[] = [wording, namedDocument, code, time, pages, links];
+const EVIDENCE: Evidence[] = [wording, places, code, time, pages, links, meaning];
 
 /** What is left of the other evidence still breaks ties. */
 const MAX_DISPLACED = 0.95;
@@ -30,13 +32,14 @@ export interface Hit extends Measured {
 
 /** The plain matches and all that each kind of evidence brings in, with every signal measured. */
 export function measureAll(search: Search): Measured[] {
-  if (search.matches.length === 0) return [];
-  const findings = EVIDENCE.flatMap((evidence) => evidence(search) ?? []);
+  const named = documentsNamedBy(search);
+  const kinds = search.matches.length > 0 ? EVIDENCE : [pages, meaning];
+  const findings = kinds.flatMap((evidence) => evidence(search, named) ?? []);
   const vias = new Map<Candidate, string | null>(search.matches.map((candidate) => [candidate, candidate.via ?? null]));
   for (const { reached = [] } of findings)
     for (const [candidate, via] of reached) if (!vias.has(candidate)) vias.set(candidate, via);
   const pool = [...vias.keys()];
-  const displaced = MAX_DISPLACED * Math.max(...findings.map(({ displaces = 0 }) => displaces));
+  const displaced = MAX_DISPLACED * Math.max(0, ...findings.map(({ displaces = 0 }) => displaces));
   const measures = findings.map(({ measure, displaces }) => ({
     of: measure(pool),
     share: displaces ? 1 : 1 - displaced,

@@ -5,6 +5,8 @@
 export const WEIGHTS = {
   /** Its BM25 score, against the best one's. */
   match: 2.1,
+  /** The share of the query's names and identifiers that it has. */
+  names: 0.7,
   /** The share of the query that stands within one sentence's length. */
   closeness: 1.9,
   /** The share of the query's pairs of words that stand side by side. */
@@ -45,10 +47,6 @@ export const WEIGHTS = {
   inPeriod: 2.7,
   /** Of the passages on the subject it is among the latest, or the first, as the question asks. */
   inOrder: 3.4,
-  /** The question asks what holds now, and it is from a standing document and not from a dated one. */
-  standing: 1.2,
-  /** The question asks what was decided, and it is among the last words on the subject. */
-  outcome: 1.2,
 
   /** A matching section or row cites it: of an extractive page, and of a written one. */
   page: 1,
@@ -58,6 +56,12 @@ export const WEIGHTS = {
   chain: 0.8,
   chainEntries: 2.6,
   chainFromName: 12,
+
+  /** With embeddings: how near it is in meaning to the question and, in a named document, to the rest of the question. */
+  meaning: 2.4,
+  placeMeaning: 2.7,
+  /** A section or row that is near in meaning cites it. */
+  pageMeaning: 0.5,
 
   /** The logarithm of the weight that the user gave its source. */
   userWeight: 3,

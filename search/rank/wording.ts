@@ -1,7 +1,7 @@
 import { groupBy } from "../../wiki/ordering.js";
 import { contentTerms } from "../../wiki/text/stop-words.js";
 import type { Candidate } from "../retrieve/source-passages.js";
-import { coverageOf, type Evidence, sharesOf } from "./signal.js";
+import { chanceOfAny, coverageOf, type Evidence, sharesOf } from "./signal.js";
 
 /** In terms: about a sentence. */
 const WINDOW = 24;
@@ -9,7 +9,7 @@ const WINDOW = 24;
 const FULL_LENGTH = 1500;
 
 /** How a passage, and the document around it, hold the query's words. */
-export const wording: Evidence = ({ passages, matches }) => ({
+export const wording: Evidence = ({ passages, matches }, named) => ({
   measure(pool) {
     const { query } = passages;
     const coverage = coverageOf(passages);
@@ -22,8 +22,12 @@ export const wording: Evidence = ({ passages, matches }) => ({
       ),
     );
     const written = (query.text.toLowerCase().match(/\p{L}{4,}/gu) ?? []).filter((word) => contentTerms(word).size > 0);
+    // Within a document that the names pick out, they lead only to its title page.
+    const unnamed = 1 - chanceOfAny(named);
+    const isName = (at: number): boolean => query.names.has(query.terms[at] ?? "");
     return (candidate) => ({
       match: candidate.score / top,
+      names: (unnamed * coverage((at) => isName(at) && (candidate.termScores[at] ?? 0) > 0)) / (coverage(isName) || 1),
       closeness: closeness(candidate, query.terms, coverage),
       pairs:
         query.pairs.filter((pair) => candidate.terms.includes(` ${pair.join(" ")} `)).length /

@@ -84,7 +84,7 @@ export function pageHits(query: Query, ranked: ScoredPart[], ranker: Ranker, lim
   return hits;
 }
 
-function takenApart(hash: string, page: StoredPage): OpenPage {
+export function takenApart(hash: string, page: StoredPage): OpenPage {
   const known = remembered.get(hash);
   if (known) return known;
   if (remembered.size === MAX_REMEMBERED_PAGES) remembered.clear();

@@ -4,6 +4,7 @@ import { termsOf } from "../../wiki/text/terms.js";
 import type { Phrase } from "../index/passage-index.js";
 import { QUERY_LIMITS } from "../query-limits.js";
 import { type ExactId, exactIdsIn, VERSION_MARK } from "./exact-ids.js";
+import { TIME_FRAMING } from "./time-wording.js";
 
 /** A question as it was typed, taken apart. There is no syntax to get wrong. */
 export interface Query {
@@ -18,6 +19,8 @@ export interface Query {
   required: Phrase[];
   /** For a term that stands only as part of an identifier, that identifier's term. */
   wholes: Map<string, string>;
+  /** The terms of its names and identifiers, as their spelling shows them. */
+  names: Set<string>;
   ids: ExactId[];
   otherNames: OtherName[];
   isCut: boolean;
@@ -35,6 +38,8 @@ export interface OtherName {
 /** With more words than this outside its quotes, a query is a sentence rather than keywords. */
 const MAX_KEYWORDS = 6;
 const QUOTED = /["“]([^"“”]+)["”]/g;
+/** A capital within a sentence, or the spelling of an identifier. */
+const NAME = /(?<!^ *|[.;?] |[\p{L}\p{N}])\p{Lu}[\p{L}\p{N}]*|\b\w+_\w+|\b[a-z]+[A-Z]\w+/gu;
 
 /** The words that only make a request of a question. */
 const FRAMING = new RegExp(
@@ -42,8 +47,8 @@ const FRAMING = new RegExp(
     String.raw`(?<=^ *|[.;?] +)(?:(?:can|could|would) you )(?:please )?(?:find|show|list|give|provide|tell|explain|describe)(?: me| us)?\b`,
     String.raw`(?<=^ *|[.;?] +)(?:please )?(?:(?:show|give|tell) (?:me|us)|(?:find|explain|describe|consider)(?= (?:the|an?|all|how|wh\w+) )|i (?:want|need|would like) to know)\b`,
     String.raw`\bdoes (?:the|this) (?:\w+ ){1,2}(?:specify|mention|state|say|indicate)(?: whether| that| if)?\b`,
-    String.raw`\b(?:first|last) (?:c[ao]me|brought) up\b`,
-    String.raw`\b(?:any )?information (?=about|on)|\bwhat (?:is meant by|does it mean)\b|请问|告诉我`,
+    TIME_FRAMING,
+    String.raw`\b(?:any )?information (?=about|on)|\bwhat (?:is meant by|does it mean)\b|请问|告诉我|什么是|是什么`,
   ].join("|"),
   "gi",
 );
@@ -69,6 +74,7 @@ export function parseQuery(typed: string): Query {
     phrases,
     required: isQuestion ? [] : phrases,
     wholes: wholesIn(asked),
+    names: new Set(termsOf(text.match(NAME)?.join(" ") ?? "")),
     ids: exactIdsIn(text),
     otherNames: [],
     isCut,

@@ -9,11 +9,12 @@ export interface UserWords {
   synonyms: string[][];
   /** How many times its usual worth a source has. */
   weightOf(source: string): number;
+  usesMeaning: boolean;
   /** Why they could not be read. */
   problem?: string;
 }
 
-export const NO_USER_WORDS: UserWords = { synonyms: [], weightOf: () => 1 };
+export const NO_USER_WORDS: UserWords = { synonyms: [], weightOf: () => 1, usesMeaning: false };
 
 /** A slip in a file that people edit must not stop a server that is running, so it is told and not thrown. */
 export function readUserWords(wikiFolder: string): UserWords {
@@ -23,26 +24,31 @@ export function readUserWords(wikiFolder: string): UserWords {
     if (!(error instanceof DreamwikiError)) throw error;
     return {
       ...NO_USER_WORDS,
-      problem: `No synonyms or weights were used: ${error.message.replaceAll(wikiFolder + path.sep, "")}.`,
+      problem: `No synonyms, weights or embeddings were used: ${error.message.replaceAll(wikiFolder + path.sep, "")}.`,
     };
   }
 }
 
 function wordsInSettings(wikiFolder: string): UserWords {
-  const { file, weights } = readSettings(wikiFolder);
+  const { file, weights, usesMeaning } = readSettings(wikiFolder);
   const text = file === undefined ? "" : readFile(wikiFolder, file);
   if (text === undefined) throw new DreamwikiError(`the file of synonyms, ${file}, is not in the wiki's folder`);
   const globs = weights.map(([glob, weight]) => ({ list: new GlobList([glob]), weight }));
   return {
     synonyms: parseSynonyms(text),
+    usesMeaning,
     weightOf: (source) =>
       globs.findLast(({ list }) => list.verdict([source, source.replace(/#[^/]*$/, "")], false))?.weight ?? 1,
   };
 }
 
-/** The schema's library would take longer to load than a search takes to run, so these two are checked here. */
-function readSettings(wikiFolder: string): { file: string | undefined; weights: [glob: string, weight: number][] } {
-  let settings: { synonyms?: unknown; weights?: object } | null;
+/** The schema's library would take longer to load than a search takes to run, so these are checked here. */
+function readSettings(wikiFolder: string): {
+  file: string | undefined;
+  weights: [glob: string, weight: number][];
+  usesMeaning: boolean;
+} {
+  let settings: { synonyms?: unknown; weights?: object; embeddings?: unknown } | null;
   try {
     settings = JSON.parse(settingsText(wikiFolder) ?? "{}");
   } catch {
@@ -53,7 +59,7 @@ function readSettings(wikiFolder: string): { file: string | undefined; weights: 
     throw new DreamwikiError("synonyms must be the name of a file in the wiki's folder");
   if (!weights.every(([, weight]) => typeof weight === "number" && weight > 0))
     throw new DreamwikiError("each of weights must be a number above 0");
-  return { file, weights };
+  return { file, weights, usesMeaning: Boolean(settings?.embeddings) };
 }
 
 /** A group on each line, parted as a person or a spreadsheet would part it. */

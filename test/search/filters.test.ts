@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { exactIdsIn } from "../../search/retrieve/exact-ids.js";
 import { isInPeriod } from "../../search/retrieve/scope.js";
+import { timeAskedBy } from "../../search/retrieve/time-wording.js";
 import { parseSynonyms } from "../../search/retrieve/user-words.js";
 import { writeFiles } from "../support/files.js";
 import { SHIPYARD } from "../support/shipyard.js";
@@ -117,6 +118,17 @@ test("the user's synonyms and weights hold at once, in either mode", () => {
 });
 
 const SEEDED = { seed: 18, numRuns: 200 };
+
+test.each([
+  ["Where does the QUIC work stand now?", 1, undefined],
+  ["When did QUIC first come up?", -1, undefined],
+  ["What was said about QUIC in March 2021?", 0, { since: "2021-03", until: "2021-03" }],
+  ["What was said about QUIC since 2021?", 0, { since: "2021", until: undefined }],
+  ["What was said about QUIC in Q4 2016?", 0, { since: "2016-10", until: "2016-12" }],
+  ["What was said about QUIC before q1 of 2016?", 0, { since: undefined, until: "2016-03" }],
+])("%s asks of time what it says", (question, order, period) => {
+  expect(timeAskedBy(question)).toEqual({ order, period, subject: expect.stringContaining("QUIC") });
+});
 
 test("a version matches itself and no other", () => {
   const version = fc.array(fc.nat(13), { minLength: 3, maxLength: 3 }).map((parts) => parts.join("."));

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { captureMarkdown } from "../../corpus-adapters/markdown.js";
 import { roleOf } from "../../graph/role.js";
+import { parseQuery } from "../../search/retrieve/query.js";
 import { handIn } from "../core/writer.js";
 import { built } from "../support/wikis.js";
 
@@ -126,4 +127,33 @@ test("a written page leads to the lines that it cites, which have none of the qu
     via: "the page export",
   });
   expect(sourcesOf(wiki.search(question, { mode: "search" }))).toEqual(["log/april.md"]);
+});
+
+test("a source that every row of a page cites comes after the one that the matching row alone cites", async () => {
+  const hulls = Array.from({ length: 30 }, (_, at) => `H${at}`);
+  const { wiki, folder, rebuild } = await built(
+    {
+      "staff.md": "# Staff\n\nIda Brandt is the inspector.\n",
+      "export.md": "# Export\n\nThe export is a job that writes every order to a spreadsheet.\n",
+      ...Object.fromEntries(
+        hulls.map((hull) => [`log/${hull}.md`, `${hull} was looked over, and it took in water.\n`]),
+      ),
+    },
+    { agent: "external" },
+  );
+  const rows = hulls.map(
+    (hull) => `| Ida Brandt[@staff.md:3] | ${hull} ${hull === "H7" ? "leaks" : "is wet"}[@log/${hull}.md:1] |`,
+  );
+  await handIn(
+    folder,
+    { page: "export" },
+    `The export writes orders.[@export.md:3]\n\n## Findings\n\n| By | What |\n| --- | --- |\n${rows.join("\n")}\n`,
+  );
+  await rebuild();
+  expect(sourcesOf(wiki.search("Which hull leaks?", { limit: 5 })).slice(0, 2)).toEqual(["log/H7.md", "staff.md"]);
+});
+
+test("a question about a name in Chinese is matched without its asking words", () => {
+  for (const question of ["什么是组件？", "组件是什么"])
+    expect(parseQuery(question).terms).toEqual(parseQuery("组件").terms);
 });

@@ -46,6 +46,18 @@ export const tableSchema = z.strictObject({
   groupBy: z.array(text).default([]).describe("Columns with few values, by which code counts the rows"),
 });
 
+const embeddingsSchema = z.strictObject({
+  /** A name on the Hugging Face hub, a folder that starts with `.` or `/`, or `endpoint:NAME`. */
+  model: text,
+  /** How long one run may embed. */
+  minutes: z.number().positive().optional(),
+  /** What some models were trained to find before each text, such as `query: `. */
+  queryPrefix: z.string().optional(),
+  passagePrefix: z.string().optional(),
+  pooling: z.enum(["mean", "cls"]).optional(),
+});
+export type EmbeddingSettings = z.infer<typeof embeddingsSchema>;
+
 const settingsSchema = z.strictObject({
   title: z.string().min(1),
   /** A relative path starts at the wiki's folder. */
@@ -68,6 +80,7 @@ const settingsSchema = z.strictObject({
   synonyms: z.string().regex(PLAIN_FILE_NAME, "must be the name of a file in the wiki's folder").optional(),
   /** By glob, or by a root's name: how many times their usual worth those sources have in search. */
   weights: z.record(z.string().min(1), z.number().positive().max(1000)).optional(),
+  embeddings: embeddingsSchema.optional(),
   keepVersions: z.int().min(1).optional(),
   limits: z
     .partialRecord(

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 import { isReadOnly } from "../folder/files.js";
 
-type Parameter = string | number | bigint | null;
+type Parameter = string | number | bigint | Uint8Array | null;
 
 export const BUSY_TIMEOUT_MS = 5000;
 const CACHE_KB = 32_000;
@@ -18,12 +18,17 @@ export class SqliteFile {
   readonly #statements = new Map<string, StatementSyncInstance>();
 
   /** A new file is given `schema`. One that cannot be written to is opened for reading. */
-  constructor(file: string, schema: string) {
+  constructor(file: string, schema: string, extension?: string) {
     const readOnly = isReadOnly(path.dirname(file)) || isReadOnly(file);
     this.#database = new DatabaseSync(readOnly ? readOnlyAddress(file) : file, {
       timeout: BUSY_TIMEOUT_MS,
       returnArrays: true,
+      allowExtension: extension !== undefined,
     });
+    if (extension) {
+      this.#database.enableLoadExtension(true);
+      this.#database.loadExtension(extension);
+    }
     const isNew = (): boolean => this.value("PRAGMA user_version") === 0;
     if (isNew()) {
       this.execute("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL");

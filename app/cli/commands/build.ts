@@ -87,6 +87,8 @@ function addChoiceFlags(command: Command): Command {
     .option("--no-ocr", "stop doing so")
     .option("--libre-office", "have LibreOffice convert what cannot be read otherwise, such as .ppt")
     .option("--no-libre-office", "stop doing so")
+    .option("--embeddings [model]", "also search by meaning, with a model from the hub, a ./folder or endpoint:NAME")
+    .option("--no-embeddings", "stop doing so")
     .option("--read-secrets", "also read .env files, private keys and the like, and mask no credentials")
     .option("--no-read-secrets", "stop doing so, and erase them from every version")
     .option("--adapter <module>", "an adapter of your own; repeatable, and needed on every run", repeatable)

@@ -14,6 +14,7 @@ const STAGES: Record<Progress["stage"], string> = {
   dream: "Dream",
   agents: "Agents",
   publish: "Publish",
+  embed: "Embed",
 };
 
 /** The parts of the runs view that the browser asks for again and again, by the id of the element that holds each. */
