@@ -4,6 +4,7 @@ import { z } from "zod";
 import { defineTool, type Tool } from "../agents/tools/tool.js";
 import { explained } from "../pipeline/run/storage-errors.js";
 import { DreamwikiError } from "../wiki/errors.js";
+import { withdrawFromPageFiles } from "../wiki/folder/page-files.js";
 import { MAX_NOTE_LENGTH } from "../wiki/notes/note.js";
 import { addNote, type NoteRequest } from "../wiki/notes/notebook.js";
 import { counted } from "../wiki/page/phrasebook.js";
@@ -55,6 +56,7 @@ async function recordNote(wikiFolder: string, request: NoteRequest, reach: Evide
     for (const given of request.evidence ?? []) assertLinesExist(store, given, reach);
     const { id, replaces, retracts } = addNote(wikiFolder, request);
     store.log.append("note", { type: "note-added", note: id, withdraws: replaces ?? retracts });
+    if (replaces ?? retracts) withdrawFromPageFiles(store);
     return id;
   } finally {
     await store.close();

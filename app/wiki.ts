@@ -27,6 +27,7 @@ import { DreamwikiError } from "../wiki/errors.js";
 import { handEdits } from "../wiki/folder/page-files.js";
 import { readSourceUrls, sourceUrl, whyLinksAreMissing, withUrl } from "../wiki/folder/source-url.js";
 import { masksInNotes, readNotes } from "../wiki/notes/notebook.js";
+import { Withdrawals, withdrawalsIn } from "../wiki/notes/withdrawals.js";
 import { citationsOf, pageFile } from "../wiki/page/page.js";
 import { type ReadOptions, type ReadResult, read, readNote } from "../wiki/read.js";
 import { isStale } from "../wiki/store/changed-files.js";
@@ -76,9 +77,10 @@ export class OpenWiki implements Wiki {
 
   search(query: string, options: SearchOptions & Pick<OpenOptions, "recordsUse"> = {}): SearchResult {
     const { mode, maxTokens = DEFAULT_MAX_TOKENS } = options;
-    const allNotes = mode === "search" || isNarrowed(options) ? [] : readNotes(this.#folder);
-    const notes = searchNotes(query, allNotes, NOTES_SHARE * maxTokens);
-    if (allNotes.length > 0 && this.#store().versions.newest() === undefined) {
+    const allNotes = mode === "search" ? [] : readNotes(this.#folder);
+    const searchedNotes = isNarrowed(options) ? [] : allNotes;
+    const notes = searchNotes(query, searchedNotes, NOTES_SHARE * maxTokens);
+    if (searchedNotes.length > 0 && this.#store().versions.newest() === undefined) {
       return notesAlone(query, notes, "No build has finished, so only notes were searched.");
     }
     const room = notes.reduce((left, { text }) => left - estimateTokens(text), maxTokens);
@@ -94,7 +96,11 @@ export class OpenWiki implements Wiki {
     if (options.recordsUse !== false) this.#recordUse(result.pages.map(({ name }) => name));
     const isNoticeMoot = notes.length > 0 && result.pages.length + result.passages.length === 0;
     const notice = [!isNoticeMoot && result.notice, whyLinksAreMissing(urls)].filter(Boolean).join(" ") || null;
-    return withNotes({ ...result, notice }, notes);
+    const withdrawals = new Withdrawals(allNotes);
+    const pages = result.pages
+      .map((page) => ({ ...page, text: withdrawals.takeFromText(page.text) }))
+      .filter(({ text }) => text.trim() !== "");
+    return withNotes({ ...result, pages, notice }, notes);
   }
 
   files(query: string, filters: Filters = {}): string[] {
@@ -122,7 +128,7 @@ export class OpenWiki implements Wiki {
     const note = readNote(this.#folder, id, options);
     if (note) return note;
     const { snapshot } = this.#current();
-    const result = read(snapshot, id, options);
+    const result = read(snapshot, id, options, (page) => withdrawalsIn(this.#folder).takeFrom(page));
     if (result.kind === "page") {
       this.#recordUse([result.id]);
       return result;
@@ -167,14 +173,16 @@ export class OpenWiki implements Wiki {
 
   pages(): ExportedPage[] {
     const { snapshot } = this.#current();
-    const pages = snapshot.pages();
+    const withdrawals = withdrawalsIn(this.#folder);
+    const pages = snapshot.pages().map((page) => withdrawals.takeFrom(page));
     const files = this.#options.version === undefined ? pages.map((page) => ({ ...page, file: pageFile(page) })) : [];
     const edits = handEdits(this.#files.store, files);
     const urls = readSourceUrls(this.#folder);
     return pages.map((page) => {
       const { name, type, title, aliases, author, markdown, links } = page;
       const edited = edits.get(pageFile(page));
-      const written = edited === undefined ? { author, markdown } : { author: "person", markdown: edited };
+      const written =
+        edited === undefined ? { author, markdown } : { author: "person", markdown: withdrawals.takeFromText(edited) };
       return {
         name,
         type,

@@ -41,8 +41,16 @@ const MAX_PAGE_PATH = 300;
 /** A page with fewer bytes of footnotes than this is read as its file is. */
 const MANY_FOOTNOTE_BYTES = 3000;
 
-/** Reads a page or the captured text of a source. It never touches the corpus, so no id can lead outside it. */
-export function read(snapshot: Snapshot, written: string, options: ReadOptions): ReadResult {
+/**
+ * Reads a page, as `shown` gives it, or the captured text of a source. It never touches the corpus, so no id can lead
+ * outside it.
+ */
+export function read(
+  snapshot: Snapshot,
+  written: string,
+  options: ReadOptions,
+  shown = (page: StoredPage): StoredPage => page,
+): ReadResult {
   for (const name of [written, options.section ?? ""]) assertNameFits(name);
   // A hit is headed `path:12-20`, and may be pasted whole.
   const [, path, first, last = first] = /^(.+):(\d+)(?:[-–](\d+))?$/.exec(written) ?? [];
@@ -59,9 +67,9 @@ export function read(snapshot: Snapshot, written: string, options: ReadOptions):
     !findSource(snapshot, written) &&
     !new PageLookup(snapshot.pages()).byAnyName(written)
   )
-    return read(snapshot, whole, { ...options, section });
+    return read(snapshot, whole, { ...options, section }, shown);
   const found = findReadable(snapshot, written);
-  if (found.kind === "page") return readPage(found, options);
+  if (found.kind === "page") return readPage({ ...found, page: shown(found.page) }, options);
   const { text, headings } = snapshot.documents.document(found.hash);
   const sections = headings.map(({ text: title, depth, line }) => ({ trail: [title], depth, startLine: line }));
   return linesOf(

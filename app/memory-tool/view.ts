@@ -3,6 +3,7 @@ import { quotedName, singleLine } from "../../search/describe-result.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { gistOf, MAX_NOTE_LENGTH, type Note } from "../../wiki/notes/note.js";
 import { statusOf } from "../../wiki/notes/note-file.js";
+import { withdrawalsIn } from "../../wiki/notes/withdrawals.js";
 import { compareText } from "../../wiki/ordering.js";
 import { MEMORY_PAGE } from "../../wiki/page/page.js";
 import { findSource } from "../../wiki/read.js";
@@ -66,7 +67,7 @@ async function fromWiki(wikiFolder: string, path: string): Promise<Shown> {
   const served = new ServedWiki(wikiFolder);
   try {
     const { snapshot } = (await served.current()).contents();
-    const shown = isWithin(path, SOURCES) ? fromSources(snapshot, path) : fromPages(snapshot, path);
+    const shown = isWithin(path, SOURCES) ? fromSources(snapshot, path) : fromPages(wikiFolder, snapshot, path);
     if (shown === undefined || shown.length === 0) throw noSuchPath(path);
     if (Array.isArray(shown)) return { heading: `The files in ${path}:`, lines: shown };
     return { heading: `${path}, with line numbers:`, lines: shown.replace(/\n$/, "").split("\n") };
@@ -78,9 +79,10 @@ async function fromWiki(wikiFolder: string, path: string): Promise<Shown> {
 /** A file's text, or a folder's entries. */
 type Found = string | string[] | undefined;
 
-function fromPages(snapshot: Snapshot, path: string): Found {
+function fromPages(wikiFolder: string, snapshot: Snapshot, path: string): Found {
   if (path === PAGES) return snapshot.pages().map(({ name, title }) => `${PAGES}/${name}.md\t${singleLine(title)}`);
-  return snapshot.page(path === FRONT_PAGE ? MEMORY_PAGE : path.slice(PAGES.length + 1).replace(/\.md$/, ""))?.markdown;
+  const page = snapshot.page(path === FRONT_PAGE ? MEMORY_PAGE : path.slice(PAGES.length + 1).replace(/\.md$/, ""));
+  return page && withdrawalsIn(wikiFolder).takeFrom(page).markdown;
 }
 
 function fromSources(snapshot: Snapshot, path: string): Found {

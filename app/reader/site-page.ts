@@ -1,7 +1,8 @@
 import { handEdits } from "../../wiki/folder/page-files.js";
-import { gistOf, type Note, stands } from "../../wiki/notes/note.js";
+import { gistOf } from "../../wiki/notes/note.js";
 import { noteBody, statusOf } from "../../wiki/notes/note-file.js";
 import { readNotes } from "../../wiki/notes/notebook.js";
+import type { Withdrawals } from "../../wiki/notes/withdrawals.js";
 import { findLinks } from "../../wiki/page/file-links.js";
 import { replaceInline } from "../../wiki/page/inline.js";
 import type { Citation, Page, StoredPage } from "../../wiki/page/page.js";
@@ -11,9 +12,6 @@ import { oneLine, shortened } from "../../wiki/text/markdown-text.js";
 
 export const PERSON = "person";
 const MAX_NOTE_TITLE = 70;
-/** An item of a list that ends with a link in brackets, as `noteLink` writes it. */
-const NOTE_ITEM = /^- .*\(\[\[([^|\]\n]+)\|[^\]\n]*\]\]\)\r?(?:\n|$)/gm;
-const EMPTY_SECTION = /^## .*\s+(?=^## |^\[\^|(?![\s\S]))/gm;
 
 /** A page or a note, as the reader and the exports show it. */
 export interface SitePage
@@ -48,24 +46,15 @@ export function fileOf({ name, type }: SitePage): string {
 }
 
 /** The pages, with what people have made of their files. */
-export function withHandEdits(store: Store, pages: SitePage[]): SitePage[] {
+export function withHandEdits(store: Store, pages: SitePage[], withdrawals: Withdrawals): SitePage[] {
   const edits = handEdits(
     store,
     pages.map((page) => ({ file: fileOf(page), markdown: page.markdown })),
   );
   return pages.map((page) => {
-    const markdown = edits.get(fileOf(page));
+    const edited = edits.get(fileOf(page));
+    const markdown = edited && withdrawals.takeFromText(edited);
     return markdown === undefined ? page : { ...page, author: PERSON, markdown, links: linkTargets(markdown) };
-  });
-}
-
-/** A version repeats notes in its lists, and a note may have been withdrawn since. Its item goes, and a heading left over nothing. */
-export function withoutWithdrawn(pages: SitePage[], notes: Note[]): SitePage[] {
-  const withdrawn = new Set(notes.filter((note) => !stands(note)).map(({ id }) => id));
-  if (withdrawn.size === 0) return pages;
-  return pages.map((page) => {
-    const kept = page.markdown.replace(NOTE_ITEM, (item, id: string) => (withdrawn.has(id) ? "" : item));
-    return kept === page.markdown ? page : { ...page, markdown: kept.replace(EMPTY_SECTION, "") };
   });
 }
 

@@ -5,15 +5,16 @@ import { NOTES_FOLDER, SETTINGS_FILE } from "../../wiki/folder/files.js";
 import { readSourceUrls, type SourceUrls } from "../../wiki/folder/source-url.js";
 import { stands } from "../../wiki/notes/note.js";
 import { readNotes } from "../../wiki/notes/notebook.js";
+import { Withdrawals } from "../../wiki/notes/withdrawals.js";
 import { addToGroup, groupBy } from "../../wiki/ordering.js";
-import { INDEX_PAGE, MEMORY_PAGE } from "../../wiki/page/page.js";
+import { INDEX_PAGE, MEMORY_PAGE, pageFile, type StoredPage } from "../../wiki/page/page.js";
 import { PageLookup } from "../../wiki/page/page-lookup.js";
 import type { Plan } from "../../wiki/plan/brief.js";
 import { briefsOfKind } from "../../wiki/plan/brief.js";
 import type { Snapshot } from "../../wiki/store/snapshot.js";
 import type { Store } from "../../wiki/store/store.js";
 import { shortened } from "../../wiki/text/markdown-text.js";
-import { fileOf, notePages, type SitePage, sitePage, withHandEdits, withoutWithdrawn } from "./site-page.js";
+import { notePages, type SitePage, sitePage, withHandEdits } from "./site-page.js";
 
 export interface WikiContents {
   store: Store;
@@ -33,7 +34,7 @@ export interface SiteContents {
 }
 
 /** A version never changes, so its pages are unpacked once. */
-const unpacked = new WeakMap<Snapshot, SitePage[]>();
+const unpacked = new WeakMap<Snapshot, StoredPage[]>();
 
 const lastLoaded = new WeakMap<Snapshot, { stamps: string; site: Site }>();
 
@@ -49,18 +50,18 @@ export function currentSite(contents: WikiContents): Site {
   return site;
 }
 
-function stampsOf(wikiFolder: string, pages: SitePage[]): string {
+function stampsOf(wikiFolder: string, pages: StoredPage[]): string {
   const notesFolder = path.join(wikiFolder, NOTES_FOLDER);
   const notes = fs.existsSync(notesFolder) ? fs.readdirSync(notesFolder) : [];
   const stampOf = (file: string): string => {
     const stats = fs.statSync(`${wikiFolder}/${file}`, { throwIfNoEntry: false });
     return `${file} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
   };
-  return [SETTINGS_FILE, ...pages.map(fileOf), ...notes.map((name) => `${NOTES_FOLDER}/${name}`)].map(stampOf).join();
+  return [SETTINGS_FILE, ...pages.map(pageFile), ...notes.map((name) => `${NOTES_FOLDER}/${name}`)].map(stampOf).join();
 }
 
-function publishedPages(snapshot: Snapshot): SitePage[] {
-  const pages = unpacked.get(snapshot) ?? snapshot.pages().map(sitePage);
+function publishedPages(snapshot: Snapshot): StoredPage[] {
+  const pages = unpacked.get(snapshot) ?? snapshot.pages();
   unpacked.set(snapshot, pages);
   return pages;
 }
@@ -70,10 +71,11 @@ export function loadSite(
   { store, snapshot, graph }: Omit<WikiContents, "graph"> & Partial<WikiContents>,
   asPublished = false,
 ): Site {
-  const published = publishedPages(snapshot);
+  const allNotes = readNotes(store.wikiFolder);
+  const withdrawals = new Withdrawals(allNotes);
+  const published = publishedPages(snapshot).map((page) => sitePage(withdrawals.takeFrom(page)));
   const index = snapshot.page(INDEX_PAGE);
   const taken = new Set(published.map(({ name }) => name));
-  const allNotes = readNotes(store.wikiFolder);
   // A person may call a note's file anything, and no page's name holds an underscore.
   const notes = notePages(store.wikiFolder, allNotes.filter(stands)).map((note) =>
     taken.has(note.name.toLowerCase()) ? { ...note, name: `${note.name}_note` } : note,
@@ -81,7 +83,7 @@ export function loadSite(
   return new Site({
     title: index?.title ?? path.basename(store.wikiFolder),
     language: index?.language ?? "en",
-    pages: [...withoutWithdrawn(asPublished ? published : withHandEdits(store, published), allNotes), ...notes],
+    pages: [...(asPublished ? published : withHandEdits(store, published, withdrawals)), ...notes],
     sourceUrls: readSourceUrls(store.wikiFolder),
     snapshot,
     sourceLinks: graph && sourceLinksIn(store.plan.read(snapshot.version), graph),

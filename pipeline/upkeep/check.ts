@@ -2,6 +2,7 @@ import type { Indexes } from "../../search/index/indexes.js";
 import { SourceTexts } from "../../wiki/evidence/source-texts.js";
 import { areSettingsBlank, SETTINGS_FILE } from "../../wiki/folder/files.js";
 import { handEdits, readPageFile } from "../../wiki/folder/page-files.js";
+import { withdrawalsIn } from "../../wiki/notes/withdrawals.js";
 import {
   citationsOf,
   INDEX_PAGE,
@@ -107,7 +108,8 @@ function* checkQuotes(pages: StoredPage[], snapshot: Snapshot): Generator<string
 
 function* checkFolder(pages: StoredPage[], store: Store): Generator<string> {
   if (areSettingsBlank(store.wikiFolder)) yield `${SETTINGS_FILE} is empty; ${REPAIR}`;
-  const files = pages.map((page) => ({ file: pageFile(page), markdown: page.markdown }));
+  const withdrawals = withdrawalsIn(store.wikiFolder);
+  const files = pages.map((page) => ({ file: pageFile(page), markdown: withdrawals.takeFrom(page).markdown }));
   const edits = handEdits(store, files);
   for (const { file, markdown } of files) {
     const onDisk = readPageFile(store.wikiFolder, file);

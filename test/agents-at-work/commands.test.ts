@@ -17,7 +17,7 @@ function questionsFile() {
 test("ask shows evidence without a model, and with one gives a checked answer that is paid for once", async () => {
   const invented = writing("It is free.[@support/chargeback.md:50]");
   const stage = await staged(({ subject }) => (subject === "Is it free?" ? invented : undefined));
-  await stage.buildWithoutModel();
+  await stage.command(["build", stage.corpus, "--threads", "1", "--source-url", "https://docs.test/{path}#L{start}"]);
   const { stdout } = await stage.command(["ask", QUESTION]);
   expect(stdout).toMatch(/not an answer[\s\S]*fifteen euros/);
   expect(stage.fake.requests).toEqual([]);
@@ -25,7 +25,7 @@ test("ask shows evidence without a model, and with one gives a checked answer th
   const { answer, spentUsd } = (await stage.command(["ask", QUESTION, ...withClaude(), "--json"])).json();
   expect(answer[1]).toMatchObject({
     text: expect.stringContaining("fifteen euros"),
-    citations: [{ source: "support/chargeback.md", startLine: 5 }],
+    citations: [{ source: "support/chargeback.md", startLine: 5, url: "https://docs.test/support/chargeback.md#L5" }],
   });
   expect(spentUsd).toBeCloseTo(stage.fake.billUsd(), 7);
   expect(JSON.stringify(stage.fake.requests[0].body.system)).toContain("[[billing");

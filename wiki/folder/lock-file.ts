@@ -3,6 +3,7 @@ import path from "node:path";
 import { z } from "zod";
 import { contentHash } from "../content-hash.js";
 import { DreamwikiError } from "../errors.js";
+import { withdrawalsIn } from "../notes/withdrawals.js";
 import { compareText } from "../ordering.js";
 import { citationsOf, pageFile } from "../page/page.js";
 import { pageNameSchema } from "../page/page-schemas.js";
@@ -76,12 +77,17 @@ export function writeLockFile(store: Store, version: number, shared: () => Resul
   const { pages, plan } = store;
   const snapshot = new Snapshot(store, version);
   const names = new Set([...pages.hashes.entries(version), ...plan.briefs.entries(version)].map(([name]) => name));
+  const withdrawals = withdrawalsIn(store.wikiFolder);
   const pageLines = [...names].sort().map((name) => {
     const page = snapshot.page(name);
     const brief = plan.briefs.get(name, version);
     const choices = brief && choicesOf(brief, pages.states.get(name, version)?.state === "accepted");
     return {
-      ...(page && { file: pageFile(page), hash: contentHash(page.markdown), author: page.author }),
+      ...(page && {
+        file: pageFile(page),
+        hash: contentHash(withdrawals.takeFrom(page).markdown),
+        author: page.author,
+      }),
       name,
       identity: brief?.identity ?? store.fact("inheritedNames")?.find((it) => it[1] === name)?.[0] ?? null,
       favourite: pages.favourites.get(name, version),

@@ -75,14 +75,13 @@ export function everyNote(notes: Note[], lessons: Lesson[], words: Phrasebook): 
   const listed = new Set(lessons.map(({ note }) => note));
   const itemsWhere = (verified: boolean): string[] =>
     lessons.filter(({ note }) => isVerified(note) === verified).map((lesson) => noteItem(lesson, words));
-  // What was withdrawn is named by its date alone, so that its words cannot be taken for advice.
-  const others = notes
-    .filter((note) => !listed.has(note))
+  const repeats = notes
+    .filter((note) => stands(note) && !listed.has(note))
     .map((note) => noteLink(note.id, note.notedAt.slice(0, 10), words));
   return [
     ...listUnder(words.verified, itemsWhere(true)),
     ...listUnder(words.unverified, itemsWhere(false)),
-    ...listUnder(words.withdrawnNotes, others),
+    ...listUnder(words.repeatedNotes, repeats),
   ];
 }
 

@@ -53,7 +53,7 @@ export interface Phrasebook {
   note: string;
   notes: string;
   notesAdvice: string;
-  withdrawnNotes: string;
+  repeatedNotes: string;
   unverified: string;
   preference: string;
   verified: string;
@@ -191,7 +191,7 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     note: "note",
     notes: "Noted by agents",
     notesAdvice: "What agents recorded while working. A note is only its author's word until it is marked as verified.",
-    withdrawnNotes: "Repeated, replaced or retracted",
+    repeatedNotes: "Repeated",
     unverified: "Unverified",
     preference: "Preference",
     verified: "Verified",
@@ -297,7 +297,7 @@ export const PHRASEBOOKS: Record<Language, Phrasebook> = {
     note: "笔记",
     notes: "智能体的笔记",
     notesAdvice: "智能体工作时记下的内容。未标为已核实的笔记只是作者的一面之词。",
-    withdrawnNotes: "重复、已替换或已撤回",
+    repeatedNotes: "重复",
     unverified: "未核实",
     preference: "偏好",
     verified: "已核实",

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { type Command, Option } from "commander";
+import { withdrawalsIn } from "../../../wiki/notes/withdrawals.js";
 import { counted } from "../../../wiki/page/phrasebook.js";
 import { findReadable } from "../../../wiki/read.js";
 import { csvRows, tableCsvRows } from "../../export/csv.js";
@@ -34,12 +35,14 @@ export function addExportCommand(program: Command): void {
       if (format === "jsonl" || format === "csv") {
         if (out !== undefined) command.error(`error: ${format} goes to standard output; redirect it, and drop --out`);
         return withWiki(options, (wiki) => {
-          const { snapshot } = wiki.contents();
+          const { store, snapshot } = wiki.contents();
+          const withdrawals = withdrawalsIn(store.wikiFolder);
           const found = table === undefined ? undefined : findReadable(snapshot, `[[${table}]]`);
           if (found?.kind === "page")
             for (const row of tableCsvRows(found.page, (name) => (name ? snapshot.page(name)?.source : undefined)))
               print(row);
-          else if (format === "csv") for (const row of csvRows(snapshot.pages())) print(row);
+          else if (format === "csv")
+            for (const row of csvRows(snapshot.pages().map((page) => withdrawals.takeFrom(page)))) print(row);
           else for (const page of wiki.pages()) printJson(page);
         });
       }

@@ -2,22 +2,24 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { formatUsd } from "../../../app/cli/terminal.js";
 import { refresh } from "../../../app/index.js";
+import type { OpenWiki } from "../../../app/wiki.js";
 import { dreamRounds } from "../../../pipeline/dream-rounds.js";
 import { ProgressFile } from "../../../pipeline/run/live-progress.js";
 import { apiError } from "../../agents-at-work/scripted-model.js";
 import { staged } from "../../agents-at-work/stage.js";
 import { HANDBOOK } from "../../support/corpora.js";
 import { folderWith, visibleFiles, writeFiles } from "../../support/files.js";
-import { edited, quickBuild, withFault } from "../../support/nights.js";
+import { edited, quickBuild, reading, withFault } from "../../support/nights.js";
 import { RETRACTED } from "../written-wiki.js";
 import { arriveAt, type Stage, textsOf } from "./stage.js";
 
 const PICTURE = new Uint8Array([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 0]);
 
 export function running(stage: Stage) {
-  test("a retracted note is in no list and no export, though the live version's files still repeat it", async () => {
+  test("a retracted note is in no list and no export, though the live version still repeats it", async () => {
     const { folder, retractedId } = stage.written;
-    expect(Object.values(visibleFiles(folder)).filter((text) => text.includes(RETRACTED)).length).toBeGreaterThan(3);
+    const published = await reading(folder, (wiki) => (wiki as OpenWiki).contents().snapshot.pages());
+    expect(published.filter(({ markdown }) => markdown.includes(RETRACTED))).toHaveLength(3);
     const traces = new RegExp(`dirigible|${retractedId}`);
     expect(Object.entries(visibleFiles(stage.exports.written)).filter((file) => traces.test(file.join()))).toEqual([]);
     const page = await stage.visit(stage.address("written"));
