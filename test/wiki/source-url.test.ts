@@ -122,5 +122,7 @@ describe("in a wiki", async () => {
     await expect(night()).rejects.toThrow(new RegExp(`has \\{heading\\}.*\\(line ${line}\\)`));
     const { passages, notice } = wiki.search("gasket");
     expect([passages[0].url, notice]).toEqual([undefined, expect.stringContaining("has {heading}")]);
+    fs.writeFileSync(file, settings.replace('{heading}"', "{anchor}"));
+    await expect(night()).rejects.toThrow(new RegExp(`not valid JSON.*\\(line ${line}\\)`));
   });
 });

@@ -1,6 +1,6 @@
 import path from "node:path";
 import iconv from "iconv-lite";
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, type ParseError, parseTree } from "jsonc-parser";
 import { z } from "zod";
 import { DreamwikiError } from "../errors.js";
 import { uniqueBy } from "../ordering.js";
@@ -141,7 +141,11 @@ export function parseSettings(values: unknown, origin: string, json = ""): Setti
   const fault = [origin, issue?.path.filter((key) => key !== "").join("."), issue?.message].filter(Boolean).join(": ");
   const tree = issue?.path.length ? parseTree(json) : undefined;
   const node = tree && findNodeAtLocation(tree, issue?.path as (string | number)[]);
-  throw new DreamwikiError(node ? `${fault} (line ${1 + countLineEnds(json.slice(0, node.offset))})` : fault);
+  throw new DreamwikiError(fault + lineMark(json, node));
+}
+
+function lineMark(json: string, place: { offset: number } | undefined): string {
+  return place ? ` (line ${1 + countLineEnds(json.slice(0, place.offset))})` : "";
 }
 
 export function readSettings(wikiFolder: string): Settings | undefined {
@@ -156,7 +160,12 @@ export function readSettings(wikiFolder: string): Settings | undefined {
   try {
     return parseSettings(JSON.parse(text), file, text);
   } catch (error) {
-    throw error instanceof SyntaxError ? new DreamwikiError(`${file} is not valid JSON: ${error.message}`) : error;
+    if (!(error instanceof SyntaxError)) throw error;
+    // Whether Node's message has a line depends on its version and on the fault.
+    const faults: ParseError[] = [];
+    parseTree(text, faults, { disallowComments: true });
+    const reason = error.message.replace(/ at position \d+.*$/, "");
+    throw new DreamwikiError(`${file} is not valid JSON: ${reason}${lineMark(text, faults[0])}`);
   }
 }
 
