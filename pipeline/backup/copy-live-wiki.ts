@@ -3,7 +3,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { NOTES_FOLDER, SETTINGS_FILE, STORE_FOLDER } from "../../wiki/folder/files.js";
 import type { FrozenFile } from "../../wiki/store/frozen-file.js";
-import { freezeSqlite } from "../../wiki/store/frozen-sqlite.js";
+import { freezeSqlite } from "../../wiki/store/sqlite.js";
 import { Store } from "../../wiki/store/store.js";
 import { canWriteStore, storeEntries, storeFile, storeFolder, storeIdentity } from "../../wiki/store/store-files.js";
 import { hasUnfinishedPurge } from "../erasure/erasure.js";

@@ -1,12 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import { backup, DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 import { isReadOnly } from "../folder/files.js";
+import type { FrozenFile } from "./frozen-file.js";
 
 type Parameter = string | number | bigint | Uint8Array | null;
 
-export const BUSY_TIMEOUT_MS = 5000;
+const BUSY_TIMEOUT_MS = 5000;
 const CACHE_KB = 32_000;
 const MAPPED_BYTES = 2 ** 31;
 /** SQLite's result codes for a malformed database, and for a file that is none. */
@@ -112,7 +113,7 @@ export class SqliteFile {
 }
 
 /** SQLite reads a write-ahead log through files beside it, which it could not create here. */
-export function readOnlyAddress(file: string): string {
+function readOnlyAddress(file: string): string {
   // A lost index is an empty one, as it is on any disk, and its readers then say how to repair it.
   if (!fs.existsSync(file)) return ":memory:";
   const hasLog = (fs.statSync(`${file}-wal`, { throwIfNoEntry: false })?.size ?? 0) > 0;
@@ -121,4 +122,25 @@ export function readOnlyAddress(file: string): string {
 
 export function isSqliteDamage(error: unknown): boolean {
   return error instanceof Error && "sqliteCode" in error && DAMAGE_CODES.includes(Number(error.sqliteCode));
+}
+
+/**
+ * Holds a SQLite file as it is now, in a read transaction. Gives nothing for one that has no schema yet.
+ * The copy is made page by page, so it needs none of the extensions that the file's tables use.
+ */
+export function freezeSqlite(file: string): FrozenFile | undefined {
+  const address = isReadOnly(path.dirname(file)) || isReadOnly(file) ? readOnlyAddress(file) : file;
+  const database = new DatabaseSync(address, { timeout: BUSY_TIMEOUT_MS, returnArrays: true });
+  const release = (): void => database.close();
+  try {
+    // The transaction takes its view of the file at its first read.
+    database.exec("BEGIN");
+    if (database.prepare("SELECT count(*) FROM sqlite_schema").get()[0] > 0)
+      return { copyTo: async (copy) => void (await backup(database, copy)), release };
+  } catch (error) {
+    release();
+    throw error;
+  }
+  release();
+  return undefined;
 }
