@@ -6,6 +6,8 @@ import type { SourcePassages } from "./source-passages.js";
 const WORD = /\p{L}+/gu;
 const WORD_LENGTH = { least: 4, most: 24 };
 const MAX_CORRECTED = 3;
+/** A word may add an ending such as "ed" to what was typed. One that adds more only has a like stem, as "redundant" has to "refund". */
+const MAX_ADDED_LETTERS = 2;
 /** A term may be left in the index by a source that has gone, so only this many of its passages are tried. */
 const MAX_TRIED = 50;
 
@@ -51,7 +53,7 @@ function spellingOf(term: string, typed: string, passages: SourcePassages, index
     const passage = passages.sourceOf(ref.hash) === undefined ? undefined : passages.read(ref);
     const words = (passage?.text.match(WORD) ?? []).filter((word) => termsOf(word)[0] === term);
     const exact = words.find((word) => slips.has(word.toLowerCase()));
-    found = exact ?? found ?? words[0];
+    found = exact ?? found ?? words.find((word) => word.length <= typed.length + MAX_ADDED_LETTERS);
     if (exact || ++tried === MAX_TRIED) break;
   }
   return typed === typed.toLowerCase() ? found?.toLowerCase() : found;

@@ -94,6 +94,11 @@ describe("other names", () => {
     expect(wiki.search("aprentice shceme").suggestion).toBe("apprentice scheme");
     expect(wiki.search("apprentice zzqqx")).not.toHaveProperty("suggestion");
   });
+
+  test("a suggestion may have another ending, but is not a longer word whose stem is alike", () => {
+    expect(wiki.search("neigbour").suggestion).toBe("neighbours");
+    expect(wiki.search("insrect")).not.toHaveProperty("suggestion");
+  });
 });
 
 test("the user's synonyms and weights hold at once, in either mode", () => {
