@@ -10,7 +10,8 @@ import type { McpEndpoint } from "./mcp-endpoint.js";
 import { problemPage, readerRoutes } from "./reader.js";
 import { writingRoutes } from "./writing-api.js";
 
-const ROUTES = "/api/search?q=, /api/files?q=, /api/pages, /api/sources/PATH, /api/links/ID, /api/status, /mcp";
+const ROUTES =
+  "/api/search?q=, /api/files?q=, /api/pages, /api/sources/PATH, /api/links/ID, /api/symbols/NAME, /api/status, /mcp";
 
 /** One wiki's routes, from its own root. Errors are `{error}`, or a page in the reader, with the status that fits. */
 export function wikiApp(wiki: HostedWiki, mcp: McpEndpoint): Hono<WikiEnv> {

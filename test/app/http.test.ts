@@ -76,6 +76,7 @@ describe("the API", () => {
     ["/api/sources/%E0%A4%A%00", 404, "no page or source"],
     [`/api/links/${"x".repeat(5000)}`, 404, "no page or source"],
     ["/api", 404, "/api/search"],
+    ["/api/symbol/x", 404, "/api/symbols/NAME"],
   ])("bad request %# gets a clear answer", async (route, status, message) => {
     expect(await server.get(route)).toMatchObject({ status, body: { error: expect.stringContaining(message) } });
   });
