@@ -24,6 +24,7 @@ import { addTokenCommand } from "./commands/token.js";
 import { addTuneCommand } from "./commands/tune.js";
 import { addVersionCommands } from "./commands/versions.js";
 import { addWorkerCommand } from "./commands/worker.js";
+import { addHelpNotes } from "./help-notes.js";
 import { refuseRepeatedOptions } from "./repeated-options.js";
 import { EXIT, printError, warn } from "./terminal.js";
 
@@ -35,7 +36,7 @@ const program = new Command("dreamwiki")
   .configureOutput({ outputError: (message) => warn(message.trimEnd().replace(/:\/\/.*@/g, "://")) })
   .addHelpText(
     "after",
-    "\nExit codes: 0 done, 1 failed or damage found, 2 wrong usage, 3 stopped early and resumable.",
+    "\nResults go to standard output; progress and warnings go to standard error.\nExit codes: 0 done, 1 failed or damage found, 2 wrong usage, 3 stopped early and resumable.",
   );
 
 addBuildCommands(program);
@@ -62,6 +63,7 @@ addMcpCommand(program);
 addInitCommand(program);
 addWorkerCommand(program);
 refuseRepeatedOptions(program);
+addHelpNotes(program);
 
 // A reader that has had enough, like `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -59,7 +59,10 @@ function loadPipeline(): Promise<
 
 function addChoiceFlags(command: Command): Command {
   return command
-    .option("--title <text>", "the wiki's title (default: the corpus folder's name)")
+    .option(
+      "--title <text>",
+      "the wiki's title (default: the corpus folder's name, or its parent's for one such as docs)",
+    )
     .option("--include <glob>", "read only matching files; repeatable", repeatable)
     .option("--exclude <glob>", "leave out matching files and folders, besides those recorded; repeatable", repeatable)
     .option("--unexclude <glob>", "lift a recorded exclusion; repeatable", repeatable)
