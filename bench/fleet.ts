@@ -1,5 +1,5 @@
 /**
- * Builds one corpus on local threads and on as many one-thread workers, in turns, and prints the tables of docs/fleet.md.
+ * Builds one corpus on local threads and on as many one-thread workers, in turns, and prints the tables of docs/deployment.md.
  *
  *   npm run bench:fleet -- CORPUS [--workers 2] [--rounds 3]
  *
