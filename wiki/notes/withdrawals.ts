@@ -1,9 +1,9 @@
 import { mapClaims, sectionsOf } from "../page/blocks.js";
+import { finishPage } from "../page/finish-page.js";
 import { linksIn, plainText } from "../page/inline.js";
 import { isNoteItem } from "../page/links.js";
 import { type Claim, claimsOf, type StoredPage } from "../page/page.js";
 import { PHRASEBOOKS } from "../page/phrasebook.js";
-import { toStoredPage } from "../page/stored-page.js";
 import { type Note, stands } from "./note.js";
 import { readNotes } from "./notebook.js";
 
@@ -69,5 +69,5 @@ function without(page: StoredPage, withdrawn: Map<string, string | undefined>): 
     isTouched = true;
     return undefined;
   });
-  return isTouched ? toStoredPage({ ...page, blocks }) : page;
+  return isTouched ? finishPage({ ...page, blocks }) : page;
 }
