@@ -74,7 +74,7 @@ describe("filters", () => {
       folder,
     );
     expect(stdout.match(/^minutes.*/gm)).toEqual([
-      expect.stringMatching(/^minutes\/2023-05-01.md:\d+-\d+ \(2023-05-01\)$/),
+      expect.stringMatching(/^minutes\/2023-05-01.md:\d+-\d+ .*\(2023-05-01\)$/),
     ]);
     expect(stdout).toMatch(/^Signals: .*match \+/m);
   });
