@@ -1,5 +1,6 @@
 import { uniqueBy } from "../wiki/ordering.js";
 import { termsOf } from "../wiki/text/terms.js";
+import { ON_THE_SUBJECT } from "./meaning/meaning.js";
 import type { Search } from "./rank/signal.js";
 import type { Coverage, Verdict } from "./search-types.js";
 
@@ -23,8 +24,6 @@ const MATCHES_WEIGHED = 30;
 const USUAL_PAIRS = 0.3;
 /** A term may be left in the index by sources that have gone. One that is in more passages than this is taken to be there. */
 const MAX_TRIED = 200;
-/** How far the nearest passage must be from the run of near ones toward a perfect match, for its meaning to count. */
-const STANDS_OUT = 0.33;
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu;
 
 /** Whether the corpus has anything on what is asked. It judges the subject, and cannot tell whether the answer is there. */
@@ -40,8 +39,7 @@ export function verdictOn(search: Search): Verdict {
 
 function isNearInMeaning({ meanings, passages }: Search): boolean {
   const nearest = meanings?.of(passages.query.text)?.nearest ?? [];
-  const [best, usual = 1] = [nearest.find((ref) => passages.at(ref))?.similarity ?? 0, nearest.at(-1)?.similarity];
-  return best - usual > STANDS_OUT * (1 - usual);
+  return nearest.some((near) => near.nearness > ON_THE_SUBJECT && passages.at(near));
 }
 
 export function coverageBy(measures: CoverageMeasures | Coverage, weights = COVERAGE_WEIGHTS): Coverage {

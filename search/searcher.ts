@@ -17,7 +17,7 @@ import type { Search } from "./rank/signal.js";
 import { fitHits } from "./retrieve/fit-hits.js";
 import { findMatches } from "./retrieve/matches.js";
 import { otherNamesOfPerson, widened, withOtherNames } from "./retrieve/other-names.js";
-import { matchingParts, type PageLimits, pageHits } from "./retrieve/page-search.js";
+import { matchingParts, nearestPage, type PageLimits, pageHits } from "./retrieve/page-search.js";
 import { parseQuery, type Query } from "./retrieve/query.js";
 import { Ranker } from "./retrieve/ranker.js";
 import { Scope } from "./retrieve/scope.js";
@@ -79,10 +79,12 @@ export class Searcher {
           : this.#besidePassages(query, maxTokens, wantsSources);
       // A page mixes what its sources said, whenever and whoever said it.
       const shownParts = mode === "both" && scope.isFiltered ? [] : search.pageParts;
-      const found = pageHits(query, shownParts, this.#pageRanker, {
+      const byWords = pageHits(query, shownParts, this.#pageRanker, {
         ...pageLimits,
         stopsAtAnswer: options.limit === undefined,
       });
+      const meant = byWords.length === 0 && !wantsSources && search.meanings?.of(query.text);
+      const found = meant ? nearestPage(meant, this.#snapshot, pageLimits.extractiveTokens) : byWords;
       const isUnbounded = !wantsSources && options.limit === undefined && options.maxTokens === undefined;
       const isBrief = isUnbounded && found[0] !== undefined && this.#answers(found[0], query);
       const pages = isBrief ? found.slice(0, WRITTEN_PAGE.hits) : found;

@@ -5,13 +5,17 @@ import { isSqliteDamage } from "../../wiki/store/sqlite.js";
 import type { Indexes } from "../index/indexes.js";
 import type { PassageRef } from "../index/passage-index.js";
 import type { EmbedQuery } from "./query-thread.js";
-import type { VectorIndex, VectorKind } from "./vector-index.js";
+import type { VectorIndex } from "./vector-index.js";
 
 /** Enough to load a large model from a slow disk. */
 const TIMEOUT_MS = 60_000;
 /** In characters. A model would read no further. */
 const MAX_QUERY = 1500;
 const PIECES_SOUGHT = { sources: 200, pages: 40 };
+/** Among hundreds of near copies, a tiny difference must not count as a great one. */
+const MAX_FLOOR = 0.9;
+/** What is this near is on the subject. */
+export const ON_THE_SUBJECT = 0.33;
 
 /** Embeds the texts of one search. Words alone still give an answer, so a failure is told and not thrown. */
 export class Meanings {
@@ -36,12 +40,20 @@ export class Meanings {
   }
 }
 
-/** What one text means, against the vectors of a wiki. */
+export interface Near extends PassageRef {
+  nearness: number;
+}
+
+/**
+ * What one text means, against the vectors of a wiki. Each model has its own range of similarities, so nearness is
+ * measured from 0, for the last of the passages that are sought, to 1 for a perfect match.
+ */
 export class Meaning {
   /** The passages of sources that are nearest to it, nearest first. Some may be of other versions. */
-  readonly nearest: (PassageRef & { similarity: number })[];
+  readonly nearest: Near[];
   readonly #index: VectorIndex;
   readonly #vector: Int8Array;
+  readonly #floor: number;
 
   constructor(text: string, { vectors, wikiFolder }: Indexes) {
     const choice = vectors?.model();
@@ -52,14 +64,25 @@ export class Meaning {
     const embedQuery = createSyncFn<EmbedQuery>(require.resolve("#query-thread"), { timeout: TIMEOUT_MS });
     this.#index = vectors;
     this.#vector = embedQuery(text.slice(0, MAX_QUERY), choice, wikiFolder);
-    this.nearest = vectors.nearest("sources", this.#vector, PIECES_SOUGHT.sources);
+    const found = vectors.nearest("sources", this.#vector, PIECES_SOUGHT.sources);
+    this.#floor = Math.min(MAX_FLOOR, found.at(-1)?.similarity ?? 0);
+    this.nearest = found.map(({ similarity, ...ref }) => ({ ...ref, nearness: this.#scaled(similarity) }));
   }
 
-  nearestParts(): (PassageRef & { similarity: number })[] {
-    return this.#index.nearest("pages", this.#vector, PIECES_SOUGHT.pages);
+  /** The same for the sections and rows of pages. */
+  nearestParts(): Near[] {
+    return this.#index
+      .nearest("pages", this.#vector, PIECES_SOUGHT.pages)
+      .map(({ similarity, ...ref }) => ({ ...ref, nearness: this.#scaled(similarity) }));
   }
 
-  similarity(kind: VectorKind, ref: PassageRef): number | undefined {
-    return this.#index.similarity(kind, this.#vector, ref);
+  /** Nothing if the passage is not embedded yet. */
+  nearnessOf(ref: PassageRef): number | undefined {
+    const similarity = this.#index.similarity("sources", this.#vector, ref);
+    return similarity === undefined ? undefined : this.#scaled(similarity);
+  }
+
+  #scaled(similarity: number): number {
+    return (similarity - this.#floor) / (1 - this.#floor);
   }
 }

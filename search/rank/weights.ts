@@ -58,10 +58,10 @@ export const WEIGHTS = {
   chainFromName: 12,
 
   /** With embeddings: how near it is in meaning to the question and, in a named document, to the rest of the question. */
-  meaning: 2.4,
-  placeMeaning: 2.7,
-  /** A section or row that is near in meaning cites it. */
-  pageMeaning: 0.5,
+  meaning: 5,
+  placeMeaning: 2,
+  /** Takes back its match when the question has no name, since meaning then tells more than words do. */
+  meaningOverWords: 2.1,
 
   /** The logarithm of the weight that the user gave its source. */
   userWeight: 3,

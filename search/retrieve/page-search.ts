@@ -5,6 +5,7 @@ import { pageLines } from "../../wiki/page/page-lines.js";
 import type { Snapshot } from "../../wiki/store/snapshot.js";
 import { estimateTokens } from "../../wiki/text/tokens.js";
 import { partsOf } from "../index/page-parts.js";
+import { type Meaning, ON_THE_SUBJECT } from "../meaning/meaning.js";
 import type { PageHit } from "../search-types.js";
 import type { OpenPage, ScoredPart } from "./page-excerpt.js";
 import { bestSections, matchingRows } from "./page-excerpt.js";
@@ -84,7 +85,30 @@ export function pageHits(query: Query, ranked: ScoredPart[], ranker: Ranker, lim
   return hits;
 }
 
-export function takenApart(hash: string, page: StoredPage): OpenPage {
+/** The section that is nearest in meaning, if it is on the subject and nearer than any passage. */
+export function nearestPage(meant: Meaning, snapshot: Snapshot, maxTokens: number): PageHit[] {
+  const least = Math.max(ON_THE_SUBJECT, meant.nearest[0]?.nearness ?? 0);
+  for (const { hash, ordinal, nearness } of meant.nearestParts()) {
+    const page = nearness > least ? snapshot.pageByHash(hash) : undefined;
+    if (!page || page.type === "area") continue;
+    const open = takenApart(hash, page);
+    const scored = open.parts.map((passage, at) => ({
+      item: { passage, open },
+      score: Number(at === ordinal),
+      termScores: [],
+      terms: "",
+    }));
+    const hit = bestSections(
+      open,
+      bestFirst(scored, ({ score }) => score),
+      maxTokens,
+    );
+    return hit ? [hit] : [];
+  }
+  return [];
+}
+
+function takenApart(hash: string, page: StoredPage): OpenPage {
   const known = remembered.get(hash);
   if (known) return known;
   if (remembered.size === MAX_REMEMBERED_PAGES) remembered.clear();

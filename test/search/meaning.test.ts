@@ -9,6 +9,7 @@ import { estimateBuild } from "../../pipeline/dry-run.js";
 import { purge } from "../../pipeline/upkeep/purge.js";
 import { piecesOf } from "../../search/meaning/pieces.js";
 import { estimateTokens } from "../../wiki/text/tokens.js";
+import { handIn } from "../core/writer.js";
 import { folderWith, freshPath, writeFiles } from "../support/files.js";
 import { SHIPYARD } from "../support/shipyard.js";
 import { built, dreamwiki } from "../support/wikis.js";
@@ -47,6 +48,21 @@ test("a passage is found by what it means, though it shares no word with the que
   expect(passages[0].signals.meaning).toBeGreaterThan(0);
   expect(coverage).toBe("partly");
   expect(await script()).toEqual([{ model: "tiny", input: ["quitting"], authorization: "Bearer dummy" }]);
+});
+
+test("a written page is shown by what it means", async () => {
+  const { wiki, folder, rebuild } = await built(
+    { "rest.md": "# Rest\n\nRest is the time that each welder takes away in August.\n", "pay.txt": FILES["pay.txt"] },
+    { agent: "external", embeddings },
+  );
+  await handIn(
+    folder,
+    { page: "rest" },
+    "Rest is time away.[@rest.md:3]\n\n## Vacation\n\nWelders take it in August.[@rest.md:3]\n",
+  );
+  await rebuild();
+  expect(wiki.search("holiday").pages).toMatchObject([{ name: "rest", text: expect.stringContaining("in August") }]);
+  expect(wiki.search("salary").pages).toEqual([]);
 });
 
 test("plain search and exact phrases send nothing, and filters hold", async () => {
