@@ -4,7 +4,7 @@ import { CorpusGraph } from "../graph/corpus-graph.js";
 import { isSource } from "../pipeline/evaluation/question-result.js";
 import type { Question } from "../pipeline/evaluation/questions.js";
 import { findChains, stepsOf } from "../search/expand/chains.js";
-import { effortFor } from "../search/expand/effort.js";
+import { THOROUGH } from "../search/expand/effort.js";
 import { WEIGHTS, type Weights } from "../search/expand/weights.js";
 import { Indexes } from "../search/index/indexes.js";
 import { CHAIN_STARTS } from "../search/rank/links.js";
@@ -28,13 +28,7 @@ async function examplesOf({ wiki, tuning }: QaSet, weights: Weights): Promise<Ex
   const graph = new CorpusGraph(indexes.graph, new Snapshot(store, 1));
   const exampleFor = ({ question, gold }: Question): Example => {
     const passages = new SourcePassages(parseQuery(question), graph, ranker, new Scope(graph, {}));
-    const chains = findChains(
-      passages.search(CHAIN_STARTS),
-      passages,
-      indexes.sources,
-      effortFor(ranker.passages),
-      weights,
-    ).map(stepsOf);
+    const chains = findChains(passages.search(CHAIN_STARTS), passages, indexes.sources, THOROUGH, weights).map(stepsOf);
     return {
       // Each set counts the same, however many questions it has.
       importance: 1 / tuning.length,

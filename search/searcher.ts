@@ -6,7 +6,6 @@ import type { Snapshot, Source } from "../wiki/store/snapshot.js";
 import { termsOf } from "../wiki/text/terms.js";
 import { estimateTokens } from "../wiki/text/tokens.js";
 import { type CoverageMeasures, measureCoverage, verdictOn } from "./coverage.js";
-import { effortFor } from "./expand/effort.js";
 import { checkedPath } from "./explore/checked-path.js";
 import { matchingFiles } from "./explore/matching-files.js";
 import type { Indexes } from "./index/indexes.js";
@@ -35,6 +34,9 @@ import {
 
 /** How many more candidates than results are taken from the engine, whose order is only near to ours. */
 const EXTRA_CANDIDATES = 30;
+/** `both` takes at least this many, unless the index has so many passages that each costs several times as much. */
+const MATCHES_RERANKED = 60;
+const LARGE_INDEX = 50_000;
 
 /** Beside passages, pages are there for orientation: only a few, only good ones, and within a share of the tokens. */
 const PAGES_BESIDE_PASSAGES = { pages: 2, tokenShare: 0.25, minCoverage: 0.5 };
@@ -161,7 +163,7 @@ export class Searcher {
       return hash !== undefined && scope.hasSource(source, hash) && scope.hasPassage(source, { hash, ordinal: 0 });
     };
     const depth = Math.max(
-      mode === "both" ? effortFor(this.#sourceRanker.passages).matches : 0,
+      mode === "both" && this.#sourceRanker.passages < LARGE_INDEX ? MATCHES_RERANKED : 0,
       limit + EXTRA_CANDIDATES,
     );
     const query = withOtherNames(parseQuery(text), synonyms);

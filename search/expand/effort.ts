@@ -1,7 +1,5 @@
-/** How widely one query looks. */
+/** How widely one query follows links. */
 export interface Effort {
-  /** How many plain matches are ranked again. */
-  matches: number;
   /** How many chains are carried on at each hop. Three hops join four passages. */
   beam: number[];
   /** How many of a passage's names are followed. */
@@ -10,11 +8,6 @@ export interface Effort {
   passagesTried: number;
 }
 
-const THOROUGH: Effort = { matches: 60, beam: [5, 5, 3], names: 20, passagesTried: 6 };
-export const BRISK: Effort = { matches: 40, beam: [2, 1, 1], names: 6, passagesTried: 2 };
-/** Past this size each look-up costs several times as much, and a passage's names lead to far more places. */
-const LARGE_INDEX = 50_000;
-
-export function effortFor(passages: number): Effort {
-  return passages < LARGE_INDEX ? THOROUGH : BRISK;
-}
+/** For short entries, where links are how a hard question is answered. Among 100,000 of them it is still worth its time. */
+export const THOROUGH: Effort = { beam: [5, 5, 3], names: 20, passagesTried: 6 };
+export const BRISK: Effort = { beam: [2, 1, 1], names: 6, passagesTried: 2 };

@@ -1,5 +1,5 @@
 import { findChains, rankByChains, stepsOf } from "../expand/chains.js";
-import { BRISK, effortFor } from "../expand/effort.js";
+import { BRISK, THOROUGH } from "../expand/effort.js";
 import type { Candidate, SourcePassages } from "../retrieve/source-passages.js";
 import { coverageOf, type Evidence } from "./signal.js";
 
@@ -33,7 +33,7 @@ export const links: Evidence = ({ passages, matches, index }) => {
   // A walk has candidates of its own, so that what else has been brought in does not crowd its links.
   const walk = passages.reworded(passages.query);
   const starts = matches.slice(0, CHAIN_STARTS).flatMap(({ item }) => walk.at(item) ?? []);
-  const chains = findChains(starts, walk, index, isAmongEntries ? effortFor(passages.ranker.passages) : BRISK);
+  const chains = findChains(starts, walk, index, isAmongEntries ? THOROUGH : BRISK);
   const hits = new Map(
     rankByChains(chains)
       .slice(0, REACHED)

@@ -7,10 +7,6 @@ export const WEIGHTS = {
   match: 2.1,
   /** The share of the query's names and identifiers that it has. */
   names: 0.7,
-  /** The share of the query that stands within one sentence's length. */
-  closeness: 1.9,
-  /** The share of the query's pairs of words that stand side by side. */
-  pairs: 0.5,
   /** The share of the query's words that it has in the same inflection. */
   spelling: 1.6,
   /** How well its whole document matches. */
@@ -58,7 +54,7 @@ export const WEIGHTS = {
   chainFromName: 12,
 
   /** With embeddings: how near it is in meaning to the question and, in a named document, to the rest of the question. */
-  meaning: 5,
+  meaning: 4,
   placeMeaning: 2,
   /** Takes back its match when the question has no name, since meaning then tells more than words do. */
   meaningOverWords: 2.1,

@@ -1,10 +1,7 @@
 import { groupBy } from "../../wiki/ordering.js";
 import { contentTerms } from "../../wiki/text/stop-words.js";
-import type { Candidate } from "../retrieve/source-passages.js";
 import { chanceOfAny, coverageOf, type Evidence, sharesOf } from "./signal.js";
 
-/** In terms: about a sentence. */
-const WINDOW = 24;
 /** In characters. */
 const FULL_LENGTH = 1500;
 
@@ -28,10 +25,6 @@ export const wording: Evidence = ({ passages, matches }, named) => ({
     return (candidate) => ({
       match: candidate.score / top,
       names: (unnamed * coverage((at) => isName(at) && (candidate.termScores[at] ?? 0) > 0)) / (coverage(isName) || 1),
-      closeness: closeness(candidate, query.terms, coverage),
-      pairs:
-        query.pairs.filter((pair) => candidate.terms.includes(` ${pair.join(" ")} `)).length /
-        Math.max(2, query.pairs.length),
       spelling:
         written.filter((word) => candidate.item.passage.text.toLowerCase().includes(word)).length /
         Math.max(1, written.length),
@@ -40,20 +33,3 @@ export const wording: Evidence = ({ passages, matches }, named) => ({
     });
   },
 });
-
-/** The most of the query that stands within one sentence's length. */
-function closeness({ terms }: Candidate, wanted: string[], coverage: ReturnType<typeof coverageOf>): number {
-  const lastSeen = wanted.map(() => Number.NEGATIVE_INFINITY);
-  const positions = new Map(wanted.map((term, at) => [term, at]));
-  let best = 0;
-  for (const [place, term] of terms.split(" ").entries()) {
-    const position = positions.get(term);
-    if (position === undefined) continue;
-    lastSeen[position] = place;
-    best = Math.max(
-      best,
-      coverage((at) => place - (lastSeen[at] ?? 0) < WINDOW),
-    );
-  }
-  return best;
-}
