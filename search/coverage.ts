@@ -1,7 +1,9 @@
 import { uniqueBy } from "../wiki/ordering.js";
-import { termsOf } from "../wiki/text/terms.js";
+import { contentTerms, isStopTerm } from "../wiki/text/stop-words.js";
+import { termsOf, UNSPACED_RUN } from "../wiki/text/terms.js";
 import { ON_THE_SUBJECT } from "./meaning/meaning.js";
 import type { Search } from "./rank/signal.js";
+import type { Query } from "./retrieve/query.js";
 import type { Coverage, Verdict } from "./search-types.js";
 
 /** What each measure adds to the log-odds that a question is about this corpus. `npm run bench:coverage` fits these. */
@@ -60,13 +62,30 @@ export function measureCoverage(search: Search, missing = missingTerms(search)):
 
   const rarest = ranker.rarity(1);
   const asked = query.terms.reduce((sum, term) => sum + ranker.weight(term), 0);
-  const heldPairs = query.pairs.filter((pair) => matches.some(({ terms }) => terms.includes(` ${pair.join(" ")} `)));
-  return {
+  // In text without spaces one word gives several terms, and each adds to a score.
+  const termsPerWord = UNSPACED_RUN.test(query.text)
+    ? Math.max(1, query.terms.length / Math.max(1, wordsOf(query.text).filter(isContentWord).length))
+    : 1;
+  const pairs = pairsIn(query);
+  const heldPairs = pairs.filter((pair) => matches.some(({ terms }) => terms.includes(` ${pair} `)));
+  const measures = {
     always: 1,
-    strength: matches[0].score / Math.sqrt(rarest * asked),
-    pairs: (heldPairs.length + USUAL_PAIRS) / (query.pairs.length + 1),
+    strength: matches[0].score / Math.sqrt(rarest * asked * termsPerWord),
+    pairs: (heldPairs.length + USUAL_PAIRS) / (pairs.length + 1),
     missingNames: Math.min(2, [...query.names].filter((term) => missing.has(term)).length),
   };
+  // Keywords stand side by side by chance, so their pairs prove nothing against them.
+  const isList = termsOf(query.text).every((term) => !isStopTerm(term)) && !UNSPACED_RUN.test(query.text);
+  return isList && missing.size === 0 && coverageBy(measures) === "not covered" ? "partly" : measures;
+}
+
+/** The terms of each two words that stand side by side. The index has text without spaces by its characters, and not by its words. */
+function pairsIn({ text, pairs }: Query): string[] {
+  if (!UNSPACED_RUN.test(text)) return pairs.map((pair) => pair.join(" "));
+  const words = wordsOf(text);
+  return words.flatMap((word, at) =>
+    isContentWord(word) && isContentWord(words[at + 1] ?? "") ? termsOf(word + words[at + 1]).join(" ") : [],
+  );
 }
 
 /** The query's terms that no source within its reach has, under any name. */
@@ -92,4 +111,9 @@ function wordsOf(text: string): string[] {
       ? run
       : Array.from(new Intl.Segmenter("und", { granularity: "word" }).segment(run), ({ segment }) => segment),
   );
+}
+
+/** A single character is mostly a particle, or a piece of a name that the dictionary lacks. */
+function isContentWord(word: string): boolean {
+  return word.length > 1 && contentTerms(word).size > 0;
 }

@@ -25,6 +25,7 @@ test.each([
   ["How many tonnes can the slipway take?", "covered", ["many"]],
   ["Does the slipway take boats from Rotterdam?", "partly", ["Rotterdam"]],
   [OFF_TOPIC, "not covered", ["Kubernetes", "rotate", "service", "certificates"]],
+  ["zeppelin tonnes", "partly", []],
   ["xylophone", "not covered", ["xylophone"]],
   ["?!", "not covered", []],
   ["船坞每周清洗吗？", "covered", []],
@@ -34,6 +35,10 @@ test.each([
 
 test("the words of a text without spaces are named one by one", () => {
   expect(verdict("股票价格如何预测？")).toEqual({ coverage: "not covered", missingWords: ["股票", "价格", "预测"] });
+});
+
+test("characters that a question shares with a source by chance do not cover it", () => {
+  expect(verdict("周末的工资由谁清算？").coverage).toBe("not covered");
 });
 
 test("a word is missing if only what the filters leave out has it", () => {

@@ -4,7 +4,7 @@ import { asciiTerm, wordTerm } from "./word-term.js";
 /** Longer runs are encoded data, not words. A SHA-256 in hexadecimal still fits. */
 const MAX_WORD_LENGTH = 64;
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
-const UNSPACED_RUN =
+export const UNSPACED_RUN =
   /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+)/u;
 const CAMEL_HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})/u;
 /** Soft hyphens and joiners, which stand inside a word. */
