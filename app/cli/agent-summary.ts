@@ -24,11 +24,13 @@ export function reportTrouble({ done, failed, stop }: Pick<Tally, "done" | "fail
   }
 }
 
-export function agentsSummary(
-  { done, failed, remaining, queued, unconfirmedUsd }: AgentsReport,
-  spentUsd: number,
-): string[] {
-  if (queued > 0) return [`  Tasks:   ${queued} wait for outside agents, of ${remaining.length} to do`];
+/** Outside agents work after the run, so it has no outcome and no spend to report. */
+export function queueSummary({ remaining, queued }: AgentsReport): string[] {
+  if (remaining.length === 0) return ["  Tasks:   none to do"];
+  return [`  Tasks:   ${queued} wait for outside agents, of ${remaining.length} to do`];
+}
+
+export function claudeSummary({ done, failed, remaining, unconfirmedUsd }: AgentsReport, spentUsd: number): string[] {
   const left = `${remaining.slice(0, MAX_LISTED).join(", ")}${remaining.length > MAX_LISTED ? ", …" : ""}`;
   return [
     `  Tasks:   ${done} done, ${failed.length} failed, ${remaining.length} to do${left && `: ${left}`}`,

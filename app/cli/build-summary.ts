@@ -2,8 +2,9 @@ import path from "node:path";
 import type { BuildReport } from "../../pipeline/build-report.js";
 import { counted } from "../../wiki/page/phrasebook.js";
 import { describeComparison } from "../eval/describe-questions.js";
-import { agentsSummary } from "./agent-summary.js";
-import { DEFAULT_WIKI } from "./options.js";
+import type { AgentFlags } from "./agent-flags.js";
+import { claudeSummary, queueSummary } from "./agent-summary.js";
+import { type CommonOptions, DEFAULT_WIKI } from "./options.js";
 import { formatBytes, formatDuration } from "./terminal.js";
 
 const MAX_NAMES = 8;
@@ -11,7 +12,7 @@ const MAX_NAMES = 8;
 /** What a build did, and what to try next. `topic` is a page worth a first look. */
 export function buildSummary(
   report: BuildReport,
-  wiki: string,
+  { wiki, agent }: CommonOptions & AgentFlags,
   seconds: number,
   topic?: { name: string; title: string },
 ): string {
@@ -34,7 +35,7 @@ export function buildSummary(
     report.subjects !== undefined && !isUnchanged && `  Looked for: ${report.subjects.join("; ")}`,
     size.pagesShortened > 0 && !isUnchanged && `  Shortened to fit: ${counted(size.pagesShortened, "page")}`,
     size.isCutForSpace && "  The size limit capped the number of pages; --max-size raises it.",
-    ...(agents ? agentsSummary(agents, report.spentUsd) : []),
+    ...(agents ? (agent === "claude" ? claudeSummary(agents, report.spentUsd) : queueSummary(agents)) : []),
     gate !== undefined && describeComparison(gate),
     gate !== undefined && report.isLive && isUnchanged && "It is now live.",
   ];

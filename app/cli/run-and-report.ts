@@ -40,9 +40,9 @@ export async function runAndReport(
   }
 }
 
-function printSummary(report: BuildReport, options: CommonOptions): Promise<void> {
+function printSummary(report: BuildReport, options: CommonOptions & AgentFlags): Promise<void> {
   return withWiki({ ...options, at: report.version }, (wiki) => {
     const topic = wiki.links(`[[${INDEX_PAGE}]]`).linksTo.find(({ type }) => type === "topic");
-    print(buildSummary(report, options.wiki, process.uptime(), topic));
+    print(buildSummary(report, options, process.uptime(), topic));
   });
 }

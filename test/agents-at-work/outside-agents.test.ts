@@ -3,10 +3,10 @@ import { expect, test, vi } from "vitest";
 import { submitTask, takeTask } from "../../pipeline/tasks/outside-agents.js";
 import { connected } from "../app/servers.js";
 import { HANDBOOK } from "../support/corpora.js";
-import { writeFiles } from "../support/files.js";
+import { folderWith, writeFiles } from "../support/files.js";
 import { BIN } from "../support/wikis.js";
 import { firstSourceIn, OWN_WORDS, pageFor, summaryFor } from "./scripted-model.js";
-import { staged, WHOLE_BUILD } from "./stage.js";
+import { staged, WHOLE_BUILD, withClaude } from "./stage.js";
 
 const AUTHOR = "outside-agent";
 
@@ -41,6 +41,19 @@ test("several outside agents take tasks at once, mend what is rejected, and drea
   expect([version, stage.pagesBy(AUTHOR), stage.fake.requests]).toEqual([2, names, []]);
   expect(agents.remaining).toEqual(expect.arrayContaining(names.map((name) => `review ${name}`)));
   stage.expectSound();
+});
+
+test("only a run with Claude reports its spend, also when no task is left", async () => {
+  const stage = await staged();
+  const questions = folderWith({ "q.jsonl": '{"question": "What is a payout?", "gold": ["billing/payout.md"]}' });
+  const run = async (...words: string[]) => (await stage.command([...words, "--threads", "1"])).stdout;
+  await stage.build();
+
+  const outside = await run("build", stage.corpus, "--agent", "external");
+  expect(outside).toContain("Tasks:   none to do");
+  expect(outside).not.toContain("$");
+  expect(await run("build", stage.corpus, ...withClaude())).toContain("Spent:   $0.00");
+  expect(await run("dream", "--eval", `${questions}/q.jsonl`)).toMatch(/^Round 1: version \d+; recall/m);
 });
 
 test("a stale ticket is refused, and so is, on publishing, a quote whose source has changed since", async () => {

@@ -70,9 +70,8 @@ function scoreRound(
     const shown = modes.map(
       ({ mode, recallAt5, answerInContext }) => `${mode} ${recallAt5 ?? "-"}/${answerInContext ?? "-"}`,
     );
+    const spent = options.agent === "claude" ? `, ${formatUsd(spentUsd)} spent` : "";
     if (!options.json)
-      print(
-        `Round ${round}: version ${version}, ${formatUsd(spentUsd)} spent; recall@5/answer in context: ${shown.join(", ")}`,
-      );
+      print(`Round ${round}: version ${version}${spent}; recall@5/answer in context: ${shown.join(", ")}`);
   });
 }
