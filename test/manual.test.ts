@@ -49,12 +49,20 @@ test("the README links to every page of the manual", () => {
 
 const { folder } = await built(HANDBOOK);
 
-test.each(["refresh", "status", "read payout", "links payout", "ask payout", "check", "promote 1", "prune"])(
-  "the help of %s names each field that it prints as JSON",
-  (words) => {
-    const [command, ...rest] = words.split(" ");
-    const printed = JSON.parse(dreamwiki(command, ...rest, "--wiki", folder, "--json").stdout);
-    const [, fields] = dreamwiki(command, "--help").stdout.split("--json prints");
-    expect(fields.match(/\w+/g)).toEqual(expect.arrayContaining(Object.keys(printed)));
-  },
-);
+test.each([
+  "refresh",
+  "status",
+  "read payout",
+  "grep payout",
+  "list",
+  "links payout",
+  "ask payout",
+  "check",
+  "promote 1",
+  "prune",
+])("the help of %s names each field that it prints as JSON", (words) => {
+  const [command, ...rest] = words.split(" ");
+  const printed = JSON.parse(dreamwiki(command, ...rest, "--wiki", folder, "--json").stdout);
+  const [, fields] = dreamwiki(command, "--help").stdout.split("--json prints");
+  expect(fields.match(/\w+/g)).toEqual(expect.arrayContaining(Object.keys(printed)));
+});

@@ -54,6 +54,7 @@ export class EvidenceTracker {
     return { ...found, context: contextHash(text, found) + (isInDoubt ? "?" : "") };
   }
 
+  /** By its content hash or, if it was also edited, by its quotes in the index. */
   #findMoved(source: string): string | undefined {
     const { snapshot } = this.#texts;
     const { hash = "", twins = [] } = this.#basis.get(source) ?? {};

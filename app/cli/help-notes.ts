@@ -14,6 +14,7 @@ const BUILD: Notes = {
   paragraphs: [
     "The flags that say what to read and write are recorded in dreamwiki.json, and hold for later runs. Give one again to replace it, or edit the file to remove it. The roots that you give replace the recorded ones.",
     "The first Ctrl-C stores the work in flight and exits with 3; a second exits at once. Run the same command to go on.",
+    "Without instructions that name subjects, --source-pages gives each document a short summary.",
     "With --batch-api, each turn may take a day and prompts are cached for an hour. A run that is killed collects its batch when it resumes.",
     "In the report, a moved source also counts as added and as removed, and gate is the comparison that eval prints. A run that fails prints {error}.",
   ],
@@ -24,11 +25,11 @@ const NOTES: Record<string, Notes> = {
   build: BUILD,
   refresh: BUILD,
   dream: {
-    json: "what build does, and {rounds: [{round, version, heldBack, answeredBefore, answered}]}",
+    json: "the same as for build, and {rounds: [{round, version, heldBack, answeredBefore, answered}]}",
   },
   ask: {
     paragraphs: [
-      "Asking the same of the same version and model again is free, and gives the same answer. One of answer and evidence is null.",
+      "Asking the same of the same version and model again is free, and gives the same answer. It can run beside a build, and an interrupted one resumes under its cap. In the JSON, either answer or evidence is null.",
     ],
     json: "{question, coverage, missingWords, answer: [{text, citations}], evidence, spentUsd}",
   },
@@ -38,7 +39,11 @@ const NOTES: Record<string, Notes> = {
     ],
     json: "{id, kind, startLine, endLine, totalLines, text, url}",
   },
-  grep: { paragraphs: ["It stops after 3 seconds, and says how far it got."] },
+  grep: {
+    paragraphs: ["It stops after 3 seconds, and says how far it got."],
+    json: "{counts: [{id, lines}], lines: [{id, line, text, isMatch}], stoppedAfter}",
+  },
+  list: { json: "{sources, bytes, folders: [{path, sources, bytes}], files: [{path, bytes, title}]}" },
   links: { json: "{id, kind, linksTo, linkedFrom, sources, usedBy, definitions}" },
   symbol: { json: "{symbols: [{name, kind, definitions, uses}], unresolved}" },
   note: {
@@ -55,8 +60,8 @@ const NOTES: Record<string, Notes> = {
   },
   check: {
     paragraphs: [
-      "--repair mends the parts index, folder and store. It takes in no change of the corpus and calls no model. Delete a page's edited file first. If a damaged source has changed since, run refresh and then prune.",
-      "For the parts log, links and quotes, restore a backup, or delete .dreamwiki and run refresh. That loses earlier versions, and takes the pages from dreamwiki.lock.",
+      "Each problem names its part. --repair mends problems of the index, the folder and the store. It takes in no change of the corpus and calls no model. It leaves a page's file that was edited by hand, so delete that first. If a damaged source has changed since, run refresh and then prune.",
+      "For a problem of the log, links or quotes, restore a backup, or delete .dreamwiki and run refresh. That loses earlier versions, and takes the pages from dreamwiki.lock.",
     ],
     json: "{ok, problems: [{part, message}]}",
   },
@@ -70,7 +75,7 @@ const NOTES: Record<string, Notes> = {
   },
   prune: {
     paragraphs: [
-      "A run prunes by itself when five more versions have piled up. This command also shrinks the files, for which it needs room for a copy of the store. What it deletes of written pages goes from every clone that dreamwiki.lock reaches.",
+      "A run prunes by itself when five more versions have piled up. This command also shrinks the files, for which it needs room for a copy of the store. Written text that it deletes also goes from every clone that pulls dreamwiki.lock.",
     ],
     json: "{removedVersions, keptVersions, removedTexts, bytesBefore, bytesAfter}",
   },
@@ -88,13 +93,15 @@ const NOTES: Record<string, Notes> = {
   },
   export: {
     paragraphs: [
-      "A folder's .dreamwiki-export lists its files, so that the next export removes only those. In a CSV, page is the page, slide or sheet of the source.",
+      "A folder's .dreamwiki-export lists its files, so that the next export removes only those. A folder also holds today's notes, each with its status. With --at, pages are as they were published, without people's edits.",
+      "A CSV holds the quotes of the source pages under their subjects or, without such pages, every citation under its topic. Its column page is the page, slide or sheet of the source. With --table, the last column holds the row's citations.",
+      "In okf, generated.by is dreamwiki/VERSION, anthropic/MODEL, dreamwiki/AUTHOR for another writer, or human:editor for a file that was edited by hand. log.md lists the versions.",
     ],
     json: "for a folder: {format, out, version, pages, notes, files, editedFiles, sourceText: {quoted, included}}",
   },
   eval: {
     paragraphs: [
-      "A gold path may omit its extension, and aliases lists other forms of the answer. An answer of yes or no is not checked. The file may also be a JSON array. In CSV, part several paths or aliases with semicolons.",
+      "A gold path may omit its extension, and aliases lists other forms of the answer. An answer of yes or no is not checked. The file may also be a JSON array. In CSV, separate several paths or aliases with semicolons. Other columns are ignored.",
       "With --agent claude, Claude also answers each question from pages alone, from search alone and from both. An interrupted run resumes under its cap.",
     ],
     json: "{version, questions, maxTokens, unknownSources, score, modes: [{mode, recallAt2, recallAt5, allAt5, answerInContext, meanTokens}], results: [{line, question, score, gold: [{source, rank}], hasAnswer, coverage, hasCoverage, returned, tokens}], comparison: {version, against, score, scoreBefore, isWorse, lost: [{line, question, reasons}], gained}}",
@@ -106,13 +113,22 @@ const NOTES: Record<string, Notes> = {
     json: "{days, searches, distinct, missed, questions: [{question, times, lastAsked, isMissed, coverage, missingWords, helpful, unhelpful, gold, answer, comments}]}",
   },
   tune: {
+    paragraphs: [
+      "The live wiki does not change. promote can adopt the best round even after a later refresh. For a miss that was cut short or left out, try a greater --max-size.",
+    ],
     json: "{rounds: [{round, version, instructions, tuning, heldBack, misses, warnings}], best, version, isLive, spentUsd}",
   },
   "task next": {
-    paragraphs: ["A ticket is good for 30 minutes, and after that until another agent takes the task."],
+    paragraphs: [
+      "A ticket is good for 30 minutes, and after that until another agent takes the task.",
+      'A coding agent needs no more of a prompt than "run dreamwiki task next and do what it says, until no task is left".',
+    ],
     json: "{task, queued}",
   },
-  "task submit": { paragraphs: ["DREAMWIKI_AUTHOR is the default of --author."] },
+  "task submit": {
+    paragraphs: ["DREAMWIKI_AUTHOR is the default of --author. A rejected task stays open."],
+    json: "{status, problems}, where status is accepted, rejected or lease-lost",
+  },
   "task run": {
     paragraphs: [
       "The program either submits its work or prints it; printed work that is rejected goes back to it twice. It gets DREAMWIKI_WIKI, DREAMWIKI_TICKET, DREAMWIKI_KIND and DREAMWIKI_PAGE in its environment. The run stops after three failures in a row. It exits with 3 if tasks remain besides those that failed, and with 1 if all failed.",
@@ -124,14 +140,15 @@ const NOTES: Record<string, Notes> = {
   },
   init: {
     paragraphs: [
-      "It keeps what the files hold. In a project that has only AGENTS.md, the import goes there, because a CLAUDE.md would switch that file off. For a second wiki, pass --wiki and --name.",
+      "It only adds to the files, and a second run changes nothing. In a project that has only AGENTS.md, the import goes there, because a CLAUDE.md would switch that file off. For a second wiki, pass --wiki and --name.",
+      "Paths within the project are relative, so start Claude Code in this folder. MEMORY.md quotes the corpus and is loaded into every conversation: remove the import if you do not trust the corpus.",
       "The command that it writes is never npx, which could download a package of the same name. Unless dreamwiki is installed in the project or on PATH, the command may hold only on this machine.",
     ],
   },
   worker: {
     paragraphs: [
       "The first Ctrl-C lets it hand in the tasks that it holds, and the second ends it at once. Percent-encode any punctuation in the URL's password.",
-      "If one worker's API key is missing or refused, the agents of the whole run stop. With --batch-api, the build sends the batches and needs the key itself.",
+      "Each worker uses its own ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL, which never cross Redis. If one worker's key is missing or refused, the agents of the whole run stop. With --batch-api, the build sends the batches and needs the key itself.",
     ],
   },
 };
