@@ -1,4 +1,5 @@
 import { DreamwikiError } from "../../wiki/errors.js";
+import { withdrawerFor } from "../../wiki/notes/withdrawals.js";
 import { lineNumbers } from "../../wiki/page/page-lines.js";
 import type { Snapshot } from "../../wiki/store/snapshot.js";
 import { withinTime } from "../../wiki/time-limit.js";
@@ -85,6 +86,7 @@ function* batchesOf(snapshot: Snapshot, { under, pages }: GrepOptions): Generato
     return yield snapshot
       .pages()
       .filter(isSearchable)
+      .map(withdrawerFor(snapshot.wikiFolder))
       .map(({ name, markdown }) => [name, markdown.replace(/^\[\^\d+\]: .*$|\[\^\d+\]/gm, "")]);
   let [batch, length]: [[string, string][], number] = [[], 0];
   for (const { id, hash } of sourcesIn(snapshot, under)) {

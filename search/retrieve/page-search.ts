@@ -1,10 +1,11 @@
+import { withdrawerFor } from "../../wiki/notes/withdrawals.js";
 import { bestFirst, uniqueBy } from "../../wiki/ordering.js";
 import type { StoredPage } from "../../wiki/page/page.js";
 import { EXTRACTIVE_AUTHOR, sourcesCitedBy } from "../../wiki/page/page.js";
 import { pageLines } from "../../wiki/page/page-lines.js";
 import type { Snapshot } from "../../wiki/store/snapshot.js";
 import { estimateTokens } from "../../wiki/text/tokens.js";
-import { partsOf } from "../index/page-parts.js";
+import { type PagePart, partsOf } from "../index/page-parts.js";
 import { type Meaning, ON_THE_SUBJECT } from "../meaning/meaning.js";
 import type { PageHit } from "../search-types.js";
 import type { OpenPage, ScoredPart } from "./page-excerpt.js";
@@ -30,6 +31,12 @@ const RIVAL_SHARE = 0.8;
 
 const MAX_REMEMBERED_PAGES = 1000;
 
+/** A page as it stands now, with its parts by their ordinals in the index. */
+interface FoundPage {
+  open: OpenPage;
+  indexed: (PagePart | undefined)[];
+}
+
 /** Taking pages apart is a large share of a search, and a page with a given hash never changes. */
 const remembered = new Map<string, OpenPage>();
 
@@ -40,11 +47,12 @@ export function matchingParts(
   ranker: Ranker,
   isWanted?: (source: string) => boolean,
 ): ScoredPart[] {
-  const opened = new Map<string, OpenPage | undefined>();
-  const open = (hash: string): OpenPage | undefined => {
+  const opened = new Map<string, FoundPage | undefined>();
+  const withdraw = withdrawerFor(snapshot.wikiFolder);
+  const open = (hash: string): FoundPage | undefined => {
     const page = snapshot.pageByHash(hash);
     if (!page || (isWanted && !sourcesCitedBy(page).some(isWanted))) return undefined;
-    return takenApart(hash, page);
+    return asItStands(hash, page, withdraw(page));
   };
   return ranker.rank(
     query,
@@ -52,8 +60,10 @@ export function matchingParts(
     ({ hash, ordinal }): ScoredPart | undefined => {
       if (!opened.has(hash)) opened.set(hash, open(hash));
       const page = opened.get(hash);
-      const passage = page?.parts[ordinal];
-      return page && passage && ranker.score(query, { passage, open: page });
+      const passage = page?.indexed[ordinal];
+      const scored = page && passage && ranker.score(query, { passage, open: page.open });
+      // What matched in the index may have been withdrawn.
+      return scored?.score === 0 && page?.indexed !== page?.open.parts ? undefined : scored;
     },
     query.required.map((phrase) => [phrase]),
   );
@@ -91,10 +101,11 @@ export function nearestPage(meant: Meaning, snapshot: Snapshot, maxTokens: numbe
   for (const { hash, ordinal, nearness } of meant.nearestParts()) {
     const page = nearness > least ? snapshot.pageByHash(hash) : undefined;
     if (!page || page.type === "area") continue;
-    const open = takenApart(hash, page);
-    const scored = open.parts.map((passage, at) => ({
+    const { open, indexed } = asItStands(hash, page, withdrawerFor(snapshot.wikiFolder)(page));
+    if (!indexed[ordinal]) continue;
+    const scored = open.parts.map((passage) => ({
       item: { passage, open },
-      score: Number(at === ordinal),
+      score: Number(passage === indexed[ordinal]),
       termScores: [],
       terms: "",
     }));
@@ -108,12 +119,21 @@ export function nearestPage(meant: Meaning, snapshot: Snapshot, maxTokens: numbe
   return [];
 }
 
-function takenApart(hash: string, page: StoredPage): OpenPage {
-  const known = remembered.get(hash);
-  if (known) return known;
+/** The index knows a page as it was published. `standing` is that, less the notes that have been withdrawn since. */
+function asItStands(hash: string, published: StoredPage, standing: StoredPage): FoundPage {
   if (remembered.size === MAX_REMEMBERED_PAGES) remembered.clear();
+  const known = remembered.get(hash) ?? takenApart(published);
+  remembered.set(hash, known);
+  if (standing === published) return { open: known, indexed: known.parts };
+  const open = takenApart(standing);
+  const indexed = known.parts.map(({ text, section }) => {
+    const inSection = open.parts.filter((part) => String(part.section.trail) === String(section.trail));
+    return inSection.find((part) => part.text === text) ?? (inSection.length === 1 ? inSection[0] : undefined);
+  });
+  return { open, indexed };
+}
+
+function takenApart(page: StoredPage): OpenPage {
   const lines = pageLines(page.markdown);
-  const open = { page, lines, parts: partsOf(page, lines) };
-  remembered.set(hash, open);
-  return open;
+  return { page, lines, parts: partsOf(page, lines) };
 }

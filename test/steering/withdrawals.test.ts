@@ -73,6 +73,24 @@ test("it leaves the files and what agents read at once, and no copy takes that f
   }
 });
 
+test("neither grep nor a search excerpt shows it, or its finding, and both keep the note that stands", async () => {
+  const wiki = copyOf(pristine);
+  await reading(wiki, async (it) => {
+    const shown = () =>
+      [
+        it.grep("payout", { pages: true }).lines,
+        ...(["both", "wiki"] as const).map((mode) =>
+          it.search("payout notes Zebra Bank", { mode, limit: 10 }).pages.filter(({ name }) => name === "payout"),
+        ),
+      ].map((found) => JSON.stringify(found));
+    for (const text of shown()) expect(text).toContain("says the handbook");
+    await retractBoth(wiki);
+    for (const text of shown())
+      expect([TRACES.exec(text)?.[0], text.includes("Zebra Bank")]).toEqual([undefined, true]);
+    expect(it.search("dirigible", { mode: "wiki" }).pages).toEqual([]);
+  });
+});
+
 test("a file that a person has edited is left alone, and exported without the note", async () => {
   const wiki = copyOf(pristine);
   fs.appendFileSync(path.join(wiki, "MEMORY.md"), "\nAsk Treasury first.\n");

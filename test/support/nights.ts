@@ -20,7 +20,7 @@ export const quickBuild = (options: BuildOptions) => buildWith(shared, options);
 export async function reading<Result>(folder: string, read: (wiki: Wiki) => Result, version?: number) {
   const wiki = openWiki(folder, { version, recordsUse: false });
   try {
-    return read(wiki);
+    return await read(wiki);
   } finally {
     await wiki.close();
   }

@@ -52,6 +52,17 @@ export function withdrawalsIn(wikiFolder: string): Withdrawals {
   return new Withdrawals(readNotes(wikiFolder));
 }
 
+/** `takeFrom` for the pages of one query. Most pages repeat no note, so the notes are read only when one does. */
+export function withdrawerFor(wikiFolder: string): (page: StoredPage) => StoredPage {
+  let withdrawals: Withdrawals | undefined;
+  return (page) => {
+    const { note, notes } = PHRASEBOOKS[page.language];
+    if (!page.markdown.includes(`# ${notes}`) && !page.markdown.includes(`|${note}]])`)) return page;
+    withdrawals ??= withdrawalsIn(wikiFolder);
+    return withdrawals.takeFrom(page);
+  };
+}
+
 function without(page: StoredPage, withdrawn: Map<string, string | undefined>): StoredPage {
   if (withdrawn.size === 0) return page;
   const words = PHRASEBOOKS[page.language];

@@ -14,6 +14,7 @@ export interface Source {
 /** The pages and sources of one version, published or draft. */
 export class Snapshot {
   readonly documents: DocumentTable;
+  readonly wikiFolder: string;
   readonly #store: Store;
 
   constructor(
@@ -22,6 +23,7 @@ export class Snapshot {
   ) {
     this.#store = store;
     this.documents = store.documents;
+    this.wikiFolder = store.wikiFolder;
   }
 
   /** In order of id. With a `prefix`, only those whose id starts with it. */
