@@ -32,15 +32,19 @@ export const prune: DreamPass = {
 
     let cap = pages.reduce((most, page) => Math.max(most, bytesOf(page)), 0);
     while (cap > MIN_CAP && totalAt(cap) > allowance) cap = Math.floor(0.95 * cap);
-    if (totalAt(cap) > allowance)
-      warn(
-        "The wiki is over its size limit, since every document must have its page or row, and no written page is cut.",
-      );
+    const isOver = totalAt(cap) > allowance;
+    let isShortened = false;
     for (const page of pages.filter((it) => bytesOf(it) > cap * shareOf(it))) {
       const { page: fitted, cuts } = fitToSize(page, cap * shareOf(page));
       editor.revise(fitted, `cuts for space: ${cuts}`);
-      if (cuts > 0) warn("Some pages were shortened to keep the wiki within its size; --max-size raises that.");
+      isShortened ||= cuts > 0;
     }
+    if (isOver)
+      warn(
+        `The wiki is over its size limit${isShortened ? ", though some extractive pages were shortened" : ""}: every document must have its page or row, and what an agent wrote is never cut. --max-size raises the limit.`,
+      );
+    else if (isShortened)
+      warn("Some extractive pages were shortened to fit the wiki's size limit; --max-size raises that.");
   },
 };
 

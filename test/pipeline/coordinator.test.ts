@@ -194,6 +194,18 @@ describe("size", () => {
     expect(wiki.check()).toEqual([]);
   });
 
+  test("a wiki that is cut and still too large says both in one warning", async () => {
+    const rows = Object.fromEntries(Object.entries(gadgets).slice(0, 120));
+    const columns = Array.from({ length: 12 }, (_, n) => `Aspect ${n}`);
+    const { folder, rebuild } = await built(rows, { maxSizePercent: 1 });
+    const settings = JSON.parse(visibleFiles(folder)["dreamwiki.json"]);
+    const tables = [{ title: "All gadgets", rows: { sources: ["g"] }, columns }];
+    writeFiles(folder, { "dreamwiki.json": JSON.stringify({ ...settings, tables }) });
+    expect((await rebuild()).warnings.filter((warning) => /size/.test(warning))).toEqual([
+      expect.stringContaining("over its size limit, though some extractive pages were shortened"),
+    ]);
+  });
+
   test("MEMORY.md stays in bounds however many pages there are, and all stay within reach", async () => {
     const { wiki, report } = await built(gadgets, { maxPages: 330, maxSizePercent: 400 });
     const { text, totalLines } = wiki.read("memory");
