@@ -38,6 +38,8 @@ export interface OtherName {
 /** With more words than this outside its quotes, a query is a sentence rather than keywords. */
 const MAX_KEYWORDS = 6;
 const QUOTED = /["“]([^"“”]+)["”]/g;
+/** Python quotes a frame's path, which no source need hold. */
+const TRACE_LINE = /\bFile "[^"]+", line \d/;
 /** A capital within a sentence, or the spelling of an identifier. */
 const NAME = /(?<!^ *|[.;?] |[\p{L}\p{N}])\p{Lu}[\p{L}\p{N}]*|\b\w+_\w+|\b[a-z]+[A-Z]\w+/gu;
 
@@ -72,7 +74,7 @@ export function parseQuery(typed: string): Query {
     terms,
     pairs: uniqueBy(pairs, String),
     phrases,
-    required: isQuestion ? [] : phrases,
+    required: isQuestion || TRACE_LINE.test(text) ? [] : phrases,
     wholes: wholesIn(asked),
     names: new Set(termsOf(text.match(NAME)?.join(" ") ?? "")),
     ids: exactIdsIn(text),

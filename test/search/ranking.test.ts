@@ -76,6 +76,10 @@ describe("code", async () => {
     expect([first.source, first.startLine <= 361 && 361 <= first.endLine]).toEqual(["src/retry.py", true]);
   });
 
+  test("so does one line of a trace, whose quoted path is no phrase to be found", () => {
+    expect(sourcesOf(wiki.search('File "/srv/app/src/retry.py", line 361'))[0]).toBe("src/retry.py");
+  });
+
   test("a role comes from what a file holds", () => {
     expect(wiki.files("compute_backoff", { type: "test" })).toEqual(["checks/waiting.py"]);
     expect(wiki.files("compute_backoff", { type: "changelog" })).toEqual(["NEWS.md"]);
