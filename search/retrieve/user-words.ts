@@ -1,7 +1,8 @@
+import fs from "node:fs";
 import path from "node:path";
 import { GlobList } from "../../corpus-adapters/scan/globs.js";
 import { DreamwikiError } from "../../wiki/errors.js";
-import { PLAIN_FILE_NAME, readFile, SETTINGS_FILE, settingsText } from "../../wiki/folder/files.js";
+import { PLAIN_FILE_NAME, SETTINGS_FILE, settingsText, textOf } from "../../wiki/folder/files.js";
 
 /** What the user has told search about their corpus. It is read for each query, so a change needs no build. */
 export interface UserWords {
@@ -31,15 +32,22 @@ export function readUserWords(wikiFolder: string): UserWords {
 
 function wordsInSettings(wikiFolder: string): UserWords {
   const { file, weights, usesMeaning } = readSettings(wikiFolder);
-  const text = file === undefined ? "" : readFile(wikiFolder, file);
-  if (text === undefined) throw new DreamwikiError(`the file of synonyms, ${file}, is not in the wiki's folder`);
   const globs = weights.map(([glob, weight]) => ({ list: new GlobList([glob]), weight }));
   return {
-    synonyms: parseSynonyms(text),
+    synonyms: file === undefined ? [] : readSynonyms(wikiFolder, file),
     usesMeaning,
     weightOf: (source) =>
       globs.findLast(({ list }) => list.verdict([source, source.replace(/#[^/]*$/, "")], false))?.weight ?? 1,
   };
+}
+
+function readSynonyms(wikiFolder: string, name: string): string[][] {
+  const file = path.join(wikiFolder, name);
+  if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile())
+    throw new DreamwikiError(`the file of synonyms, ${name}, is not in the wiki's folder`);
+  const text = textOf(file);
+  if (/[\0\ufffd]/.test(text)) throw new DreamwikiError(`the file of synonyms, ${name}, must be saved as UTF-8`);
+  return parseSynonyms(text);
 }
 
 /** The schema's library would take longer to load than a search takes to run, so these are checked here. */

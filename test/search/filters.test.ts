@@ -1,12 +1,12 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { exactIdsIn } from "../../search/retrieve/exact-ids.js";
 import { isInPeriod } from "../../search/retrieve/scope.js";
 import { timeAskedBy } from "../../search/retrieve/time-wording.js";
-import { parseSynonyms } from "../../search/retrieve/user-words.js";
-import { writeFiles } from "../support/files.js";
+import { parseSynonyms, readUserWords } from "../../search/retrieve/user-words.js";
+import { folderWith, writeFiles } from "../support/files.js";
 import { SHIPYARD } from "../support/shipyard.js";
 import { built, dreamwiki } from "../support/wikis.js";
 
@@ -175,4 +175,14 @@ test("synonyms are the same whatever parts them", () => {
     ),
     SEEDED,
   );
+});
+
+test("a file of synonyms may be UTF-16, and one that cannot be read is named", () => {
+  const read = (bytes: Buffer) => {
+    const folder = folderWith({ "dreamwiki.json": JSON.stringify({ synonyms: "words.txt" }) });
+    writeFileSync(path.join(folder, "words.txt"), bytes);
+    return readUserWords(folder);
+  };
+  expect(read(Buffer.from("\ufeffcongé, leave\r\n", "utf16le")).synonyms).toEqual([["congé", "leave"]]);
+  expect(read(Buffer.from("congé, leave\n", "latin1")).problem).toContain("words.txt, must be saved as UTF-8");
 });

@@ -19,6 +19,12 @@ export function readFile(wikiFolder: string, file: string): string | undefined {
   return fs.existsSync(fullPath) ? fs.readFileSync(fullPath, "utf8") : undefined;
 }
 
+/** For a file that people write. Windows PowerShell's `>` writes UTF-16. */
+export function textOf(file: string): string {
+  const bytes = fs.readFileSync(file);
+  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
+}
+
 /** A power cut leaves a file that had not reached the disk empty, or full of zeros. */
 export function isBlank(text: string): boolean {
   return /^[\0\s]*$/.test(text);

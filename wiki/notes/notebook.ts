@@ -11,7 +11,7 @@ import {
   maskText,
 } from "../../corpus-adapters/masking/mask.js";
 import { DreamwikiError } from "../errors.js";
-import { NOTES_FOLDER, replaceFile } from "../folder/files.js";
+import { NOTES_FOLDER, replaceFile, textOf } from "../folder/files.js";
 import { compareText } from "../ordering.js";
 import { splitFrontMatter } from "../page/front-matter.js";
 import { MAX_EVIDENCE, MAX_NOTE_LENGTH, type Note, stands } from "./note.js";
@@ -69,12 +69,6 @@ function filesOfNotes(wikiFolder: string): string[] {
   const folder = path.join(wikiFolder, NOTES_FOLDER);
   const entries = fs.existsSync(folder) ? fs.readdirSync(folder, { withFileTypes: true }) : [];
   return entries.filter((entry) => entry.isFile()).map(({ name }) => name);
-}
-
-/** Windows PowerShell's `>` writes UTF-16. */
-function textOf(file: string): string {
-  const bytes = fs.readFileSync(file);
-  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
 }
 
 /** Each note is a new file with a name of its own, so any number of writers need no lock. */
