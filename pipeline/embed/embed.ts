@@ -6,6 +6,7 @@ import { type Embed, type ModelChoice, quantized } from "../../search/meaning/mo
 import { piecesOf } from "../../search/meaning/pieces.js";
 import type { EmbeddedPassage, VectorIndex } from "../../search/meaning/vector-index.js";
 import { DreamwikiError } from "../../wiki/errors.js";
+import { SETTINGS_FILE } from "../../wiki/folder/files.js";
 import type { EmbeddingSettings } from "../../wiki/folder/settings.js";
 import { counted } from "../../wiki/page/phrasebook.js";
 import type { TitledPassage } from "../../wiki/store/document.js";
@@ -21,7 +22,13 @@ interface Batch {
   tokens: number;
 }
 
-export function embeddingCost(storage: Storage, version: number, settings: EmbeddingSettings): EmbeddingCost {
+/** Nothing, if a run would not use the model. */
+export function embeddingCost(
+  storage: Storage,
+  version: number,
+  settings: EmbeddingSettings,
+): EmbeddingCost | undefined {
+  if (!isChosen(settings, storage)) return undefined;
   return costOf(backlogOf(storage, version, vectorsBy(choiceIn(settings), storage)));
 }
 
@@ -37,6 +44,10 @@ export async function embedVersion(
   const backlog = backlogOf(storage, version, vectorsBy(choice, storage));
   const cost = costOf(backlog);
   if (cost.passages === 0) return [];
+  if (!isChosen(settings, storage))
+    return [
+      `Nothing was embedded: ${SETTINGS_FILE} names the model ${JSON.stringify(choice.model)}, which has not been asked for in this copy of the wiki. To use it, run "dreamwiki refresh --embeddings" once.`,
+    ];
 
   const left = { ...cost };
   const showProgress = (): void => {
@@ -44,11 +55,11 @@ export async function embedVersion(
     report({ stage: "embed", done, total: cost.tokens, unit: "tokens" });
   };
   const unfinished = (why: string): string[] => [
-    `Search by meaning lacks ${counted(left.passages, "passage")}, which the next run goes on with: ${why}.`,
+    `Search by meaning lacks ${counted(left.passages, "passage")}, which the next run goes on with: ${why.replace(/\.$/, "")}.`,
   ];
   try {
     showProgress();
-    const embed = await loadModel(choice, storage.store.wikiFolder, "build");
+    const embed = await loadModel(choice, storage.store.wikiFolder, "build", signal);
     const deadline = performance.now() + minutes * 60_000;
     for (const { passages, tokens } of batchesOf(backlog)) {
       await embedBatch(passages, embed, choice, storage);
@@ -63,6 +74,7 @@ export async function embedVersion(
     }
     return [];
   } catch (error) {
+    signal?.throwIfAborted();
     if (error instanceof DreamwikiError) return unfinished(error.message);
     throw error;
   }
@@ -103,6 +115,11 @@ function* batchesOf(backlog: Unembedded[]): Generator<Batch> {
     }
   }
   if (batch.passages.length > 0) yield batch;
+}
+
+/** Settings come with a clone or a pull, so they alone must not make a run download a model, load one or send text. */
+function isChosen({ model }: EmbeddingSettings, { store }: Storage): boolean {
+  return store.fact("chosenModel") === model;
 }
 
 function choiceIn({ minutes: _, ...choice }: EmbeddingSettings): ModelChoice {

@@ -11,10 +11,12 @@ import { resultsInLockFile } from "../upkeep/adopt-lock.js";
 import type { ResolvedCorpus } from "./settings.js";
 
 /** Writes the settings once the corpus has been taken in, so that a build which is refused changes none. */
-export function recordChoices(store: Store, { settings, givesInstructions, replacesCorpus }: ResolvedCorpus): void {
+export function recordChoices(store: Store, resolved: ResolvedCorpus): void {
+  const { settings, givesInstructions, givesEmbeddings, replacesCorpus } = resolved;
   writeSettings(store.wikiFolder, settings);
   store.log.atomically(() => {
     if (givesInstructions) store.setFact("recordedInstructions", settings.instructions ?? "");
+    if (givesEmbeddings) store.setFact("chosenModel", settings.embeddings?.model ?? "");
     if (!replacesCorpus) return;
     // The old corpus's outline is given up. Its written pages are kept, and will be set aside.
     const asked = new Results(store.results.all())

@@ -66,6 +66,8 @@ export interface ResolvedCorpus {
   replacesCorpus: boolean;
   /** The instructions come from this run's options, and not from the settings' file. */
   givesInstructions: boolean;
+  /** The same for the choice of an embedding model, or of none. */
+  givesEmbeddings: boolean;
   /** The globs that this corpus has not been held to before. */
   freshGlobs: string[];
   warnings: string[];
@@ -177,6 +179,7 @@ function resolve(
     formerRoots: isElsewhere ? formerRoots : undefined,
     replacesCorpus: isElsewhere && choices.replaceCorpus === true,
     givesInstructions: choices.instructions !== undefined,
+    givesEmbeddings: choices.embeddings !== undefined,
     freshGlobs:
       JSON.stringify(roots) === JSON.stringify(formerRoots)
         ? [...(include ?? []), ...(choices.exclude ?? [])]

@@ -1,17 +1,23 @@
 import pRetry, { AbortError } from "p-retry";
 import { z } from "zod";
+import { maskText } from "../../corpus-adapters/masking/mask.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import type { Embed, Purpose } from "./model.js";
 
 const TEXTS_PER_REQUEST = 32;
 const PATIENCE = { build: { retries: 4, timeoutMs: 60_000 }, query: { retries: 0, timeoutMs: 5000 } };
 
+/** One of zeros has no direction, and would count as nearest to everything. */
+const vectorSchema = z
+  .array(z.number())
+  .max(8192)
+  .refine((vector) => vector.some(Boolean));
 const replySchema = z.object({
-  data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1).max(8192) })),
+  data: z.array(z.object({ index: z.int(), embedding: vectorSchema })),
 });
 
 /** A server that speaks OpenAI's embeddings API. Its address is no setting, or a cloned wiki could send the corpus anywhere. */
-export function endpointModel(model: string, purpose: Purpose): Embed {
+export function endpointModel(model: string, purpose: Purpose, signal?: AbortSignal): Embed {
   const { DREAMWIKI_EMBEDDINGS_URL: url = "", DREAMWIKI_EMBEDDINGS_KEY: key } = process.env;
   if (!/^https?:\/\/[^@]+$/.test(url) || !URL.canParse(url))
     throw new DreamwikiError(
@@ -24,7 +30,7 @@ export function endpointModel(model: string, purpose: Purpose): Embed {
       headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key.trim()}` }) },
       body: JSON.stringify({ model, input }),
       redirect: "error",
-      signal: AbortSignal.timeout(timeoutMs),
+      signal: AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal ? [signal] : [])]),
     }).catch(() => Promise.reject(new Error("it did not answer")));
     // Its own words are left out, since some servers repeat the key or the text in them.
     const refusal = new Error(`it answered ${response.status}`);
@@ -34,13 +40,17 @@ export function endpointModel(model: string, purpose: Purpose): Embed {
     if (vectors.length !== input.length) throw new AbortError("its answer was not a vector for each text");
     return vectors;
   };
-  return async (texts) => {
+  return async (given) => {
+    // Sources were masked when they were read, but a query may be a pasted log.
+    const texts = purpose === "query" ? given.map((text) => maskText(text, { readsSecrets: false })) : given;
     const batches = Array.from({ length: Math.ceil(texts.length / TEXTS_PER_REQUEST) }, (_, at) =>
       texts.slice(at * TEXTS_PER_REQUEST, (at + 1) * TEXTS_PER_REQUEST),
     );
-    const replies = await Promise.all(batches.map((batch) => pRetry(() => request(batch), { retries }))).catch(
-      (error: Error) => Promise.reject(new DreamwikiError(`the embeddings endpoint failed: ${error.message}`)),
-    );
-    return replies.flat();
+    // If one fails, the others are waited for, so that nothing is still being sent once the run has ended.
+    const replies = await Promise.allSettled(batches.map((batch) => pRetry(() => request(batch), { retries, signal })));
+    return replies.flatMap((reply) => {
+      if (reply.status === "fulfilled") return reply.value;
+      throw new DreamwikiError(`the embeddings endpoint failed: ${(reply.reason as Error).message}`);
+    });
   };
 }

@@ -21,6 +21,9 @@ export async function localModel(
   wikiFolder: string,
   purpose: Purpose,
 ): Promise<Embed> {
+  const folder = isFolderName(model) ? path.resolve(wikiFolder, model) : undefined;
+  if (folder && !fs.existsSync(path.join(folder, "config.json")))
+    throw new DreamwikiError(`${folder} is not a model's folder, which has config.json, tokenizer.json and onnx/`);
   const { pipeline }: Transformers = await import(PACKAGE).catch((error: NodeJS.ErrnoException) => {
     throw new DreamwikiError(
       error.code === "ERR_MODULE_NOT_FOUND"
@@ -28,7 +31,6 @@ export async function localModel(
         : `${PACKAGE} did not load: ${error.message}`,
     );
   });
-  const folder = isFolderName(model) ? path.resolve(wikiFolder, model) : undefined;
   const isQuantized = !folder || fs.existsSync(path.join(folder, "onnx", "model_quantized.onnx"));
   const extract = await pipeline("feature-extraction", folder ?? model, {
     dtype: isQuantized ? "q8" : "fp32",

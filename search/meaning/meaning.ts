@@ -57,7 +57,7 @@ export class Meaning {
 
   constructor(text: string, { vectors, wikiFolder }: Indexes) {
     const choice = vectors?.model();
-    if (!vectors || !choice) throw new DreamwikiError('nothing is embedded yet; run "dreamwiki refresh"');
+    if (!vectors || !choice) throw new DreamwikiError('nothing is embedded yet; run "dreamwiki refresh --embeddings"');
     // The library's `search` is synchronous and models are not, so it waits for one on another thread.
     const require = createRequire(import.meta.url);
     const { createSyncFn }: typeof import("synckit") = require("synckit");

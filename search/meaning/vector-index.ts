@@ -139,7 +139,7 @@ export class VectorIndex {
     const dimensions = this.#file.value<number>("SELECT dimensions FROM model");
     if (vector.length !== dimensions)
       throw new DreamwikiError(
-        `the model gave a vector of ${vector.length} numbers, and those stored have ${dimensions}`,
+        `the model gave a vector of ${vector.length} numbers, and those stored have ${dimensions}; if it has been replaced, delete .dreamwiki/vectors-* and refresh`,
       );
     return new Uint8Array(vector.buffer, vector.byteOffset, vector.length);
   }

@@ -5,7 +5,8 @@ import path from "node:path";
 import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
-import { estimateBuild } from "../../pipeline/dry-run.js";
+import { build, refresh } from "../../app/index.js";
+import { estimateBuild, estimateRefresh } from "../../pipeline/dry-run.js";
 import { purge } from "../../pipeline/upkeep/purge.js";
 import { piecesOf } from "../../search/meaning/pieces.js";
 import { estimateTokens } from "../../wiki/text/tokens.js";
@@ -73,15 +74,17 @@ test("plain search and exact phrases send nothing, and filters hold", async () =
     expect(source).toMatch(/^minutes/);
 });
 
-test.each([[{ status: 500 }], [{ reply: "<html>" }], [{ dimensions: 7 }]])(
-  "search goes on by words, and says so, if the endpoint gives %j",
-  async (fault) => {
-    await script(fault);
-    const { passages, notice } = shared.wiki.search("wages");
-    expect(passages[0].source).toBe("pay.txt");
-    expect(notice).toContain("Meaning was not used");
-  },
-);
+test.each([
+  [{ status: 500 }],
+  [{ reply: "<html>" }],
+  [{ dimensions: 7 }],
+  [{ reply: JSON.stringify({ data: [{ index: 0, embedding: Array(31).fill(0) }] }) }],
+])("search goes on by words, and says so, if the endpoint gives %j", async (fault) => {
+  await script(fault);
+  const { passages, notice } = shared.wiki.search("wages");
+  expect(passages[0].source).toBe("pay.txt");
+  expect(notice).toContain("Meaning was not used");
+});
 
 test("nothing is sent unless it is asked for, nor by a dry run, which states the cost", async () => {
   const { wiki, corpus, folder } = await built(FILES);
@@ -90,6 +93,51 @@ test("nothing is sent unless it is asked for, nor by a dry run, which states the
   expect(await script()).toEqual([]);
   expect(embedding.passages).toBeGreaterThanOrEqual(Object.keys(FILES).length);
   expect(embedding.tokens).toBeGreaterThan(100);
+});
+
+test("a model that only the settings name, as in a clone, is not used until it is asked for", async () => {
+  const clone = freshPath();
+  fs.cpSync(shared.folder, clone, { recursive: true, filter: (file) => path.basename(file) !== ".dreamwiki" });
+  const options = { wiki: clone, threads: 1 };
+  expect((await refresh(options)).warnings.join()).toMatch(/"endpoint:tiny".*refresh --embeddings/);
+  expect((await estimateRefresh(options)).embedding).toBeUndefined();
+  expect(dreamwiki("search", "wages", "--wiki", clone).stdout).toContain("refresh --embeddings");
+  expect(await script()).toEqual([]);
+
+  expect((await refresh({ ...options, embeddings: true })).warnings).toEqual([]);
+  expect(await sentTexts()).toContain(FILES["pay.txt"].trim());
+  edit(clone, { embeddings: { model: "someone/else" } });
+  expect((await refresh(options)).warnings.join()).toContain("has not been asked for");
+  expect(fs.existsSync(path.join(clone, ".dreamwiki", "models"))).toBe(false);
+});
+
+test("no credential reaches the endpoint, from a source or from a query", async () => {
+  const password = "hunter2Zx9q";
+  const text = `Connect to postgres://bob:${password}@db.example/x`;
+  const { wiki } = await built({ "db.txt": `${text}\n` }, { embeddings });
+  wiki.search(`why does it fail? ${text}`);
+  const sent = (await sentTexts()).join("\n");
+  expect(sent).toContain("why does it fail?");
+  expect(sent).not.toContain(password);
+});
+
+test("an interrupt does not wait for an endpoint that is silent", async () => {
+  await script({ hangs: true });
+  const interrupt = new AbortController();
+  const options = { corpus: folderWith(FILES), wiki: freshPath(), threads: 1, embeddings };
+  const outcome = build({ ...options, signal: interrupt.signal }).catch((error) => error);
+  await vi.waitUntil(async () => (await script({ hangs: true })).length > 0, { timeout: 30_000 });
+  interrupt.abort();
+  expect(await outcome).toBeInstanceOf(Error);
+  await script();
+  expect((await refresh({ wiki: options.wiki, threads: 1 })).warnings).toEqual([]);
+  expect(await sentTexts()).toContain(FILES["pay.txt"].trim());
+});
+
+test("a model without a name, or a folder without a model, is told as that", async () => {
+  await expect(built(FILES, { embeddings: "endpoint:" })).rejects.toThrow("endpoint:NAME");
+  const { report } = await built(FILES, { embeddings: freshPath() });
+  expect(report.warnings.join()).toContain("is not a model's folder");
 });
 
 test("only new text is embedded, and a removed source is not found", async () => {

@@ -21,6 +21,7 @@ const server = http.createServer(async (request, response) => {
     return;
   }
   requests.push({ ...body, authorization: request.headers.authorization });
+  if (script.hangs) return;
   if (script.status && requests.length > (script.after ?? 0)) return void response.writeHead(script.status).end("{}");
   const data = body.input.map((text, index) => ({ index, embedding: vectorOf(text).slice(0, script.dimensions) }));
   response.end(script.reply ?? JSON.stringify({ data: data.reverse() }));

@@ -48,7 +48,7 @@ export const tableSchema = z.strictObject({
 
 const embeddingsSchema = z.strictObject({
   /** A name on the Hugging Face hub, a folder that starts with `.` or `/`, or `endpoint:NAME`. */
-  model: text,
+  model: text.refine((model) => model !== "endpoint:", "needs the model's name, as endpoint:NAME"),
   /** How long one run may embed. */
   minutes: z.number().positive().optional(),
   /** What some models were trained to find before each text, such as `query: `. */

@@ -63,6 +63,8 @@ export interface Facts {
   inheritedNames: [identity: string, name: string][];
   /** The instructions that dreamwiki itself last wrote into the settings. Any others there were typed in by hand. */
   recordedInstructions: string;
+  /** The model that `--embeddings` last asked for here, or "" for none. The settings may be someone else's. */
+  chosenModel: string;
   /** When a build or a refresh last came to its end, and no gate kept its version back. */
   refreshedAt: string;
   /** The newest version, and a hash of the code and the results that its pages were last made from. */
