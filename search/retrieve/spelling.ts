@@ -48,12 +48,15 @@ function slipsOf(word: string): string[] {
 /** The index has stems, so the word itself comes from a passage that the query may reach. */
 function spellingOf(term: string, typed: string, passages: SourcePassages, index: PassageIndex): string | undefined {
   const slips = new Set(slipsOf(typed.toLowerCase()));
+  // Stemming turns a last "y" into "i", which must not bring "safari" within one slip of "salary".
+  const isInflectionOfSlip = (word: string): boolean =>
+    word.length <= typed.length + MAX_ADDED_LETTERS && !(/i$/i.test(word) && /y$/i.test(typed));
   let [tried, found]: [number, string | undefined] = [0, undefined];
   for (const ref of index.all({ groups: [[[term]]] })) {
     const passage = passages.sourceOf(ref.hash) === undefined ? undefined : passages.read(ref);
     const words = (passage?.text.match(WORD) ?? []).filter((word) => termsOf(word)[0] === term);
     const exact = words.find((word) => slips.has(word.toLowerCase()));
-    found = exact ?? found ?? words.find((word) => word.length <= typed.length + MAX_ADDED_LETTERS);
+    found = exact ?? found ?? words.find(isInflectionOfSlip);
     if (exact || ++tried === MAX_TRIED) break;
   }
   return typed === typed.toLowerCase() ? found?.toLowerCase() : found;

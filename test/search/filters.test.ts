@@ -186,3 +186,9 @@ test("a file of synonyms may be UTF-16, and one that cannot be read is named", (
   expect(read(Buffer.from("\ufeffcongé, leave\r\n", "utf16le")).synonyms).toEqual([["congé", "leave"]]);
   expect(read(Buffer.from("congé, leave\n", "latin1")).problem).toContain("words.txt, must be saved as UTF-8");
 });
+
+test("no spelling is suggested that only stemming brings near", async () => {
+  const { wiki: own } = await built({ "browsers.txt": "It runs in Safari.\n" });
+  expect(own.search("salary").suggestion).toBeUndefined();
+  expect(own.search("safarri").suggestion).toBe("safari");
+});
