@@ -189,7 +189,11 @@ test("another model starts anew, but only once it has answered; without the sett
   expect(await script()).toEqual([]);
 });
 
-test("a purge leaves no vector of the source on disk", async () => {
+test.each([
+  ["purging a path", (wiki: string) => purge({ wiki, path: "plan.txt" })],
+  ["purging a text", (wiki: string) => purge({ wiki, text: "zeppelin" })],
+  ["excluding a path", (wiki: string) => refresh({ wiki, threads: 1, exclude: ["plan.txt"] })],
+])("%s leaves no vector of it on disk", async (_, erase) => {
   const { wiki, folder } = await built({ ...FILES, "plan.txt": "The zeppelin is confidential.\n" }, { embeddings });
   const onDisk = () =>
     Buffer.concat(
@@ -200,7 +204,7 @@ test("a purge leaves no vector of the source on disk", async () => {
     );
   const vectorStart = Buffer.from([0, 0, 127, 0, 127]);
   expect(onDisk().includes(vectorStart)).toBe(true);
-  await purge({ wiki: folder, path: "plan.txt" });
+  await erase(folder);
   expect(onDisk().includes(vectorStart)).toBe(false);
   expect(wiki.search("salary").passages[0].source).toBe("pay.txt");
   expect(wiki.check()).toEqual([]);
