@@ -9,6 +9,8 @@ import { readNotes } from "../wiki/notes/notebook.js";
 import { readNote } from "../wiki/read.js";
 import { Store } from "../wiki/store/store.js";
 import { canWriteStore, storeFolder } from "../wiki/store/store-files.js";
+import type { Call, SlowCalls, SlowMethod } from "./search-pool/messages.js";
+import type { SearchPool } from "./search-pool/search-pool.js";
 import { OpenWiki, whyNothingIsLive } from "./wiki.js";
 
 /** The folder has no version to serve. Nothing is wrong with the request, and a later one may succeed. */
@@ -19,19 +21,22 @@ export class ServedWiki {
   /** Until there is a version, it still finds and reads notes. */
   readonly reader: WikiReader = {
     search: (query, options) => this.#search(query, options),
-    files: async (query, options) => (await this.current()).files(query, options),
+    files: (query, options) => this.#run({ method: "files", query, options }),
     read: async (id, options) => readNote(this.folder, id, options) ?? (await this.current()).read(id, options),
     links: async (id) => (await this.current()).links(id),
-    grep: async (pattern, options) => (await this.current()).grep(pattern, options),
+    grep: (query, options) => this.#run({ method: "grep", query, options }),
     list: async (folder) => (await this.current()).list(folder),
     symbol: async (name, options) => (await this.current()).symbol(name, options),
     status: async () => (await this.current()).status(),
   };
   readonly folder: string;
+  readonly pool: SearchPool | undefined;
   #open: { wiki: OpenWiki; storeInode: bigint | undefined } | undefined;
   #opening: Promise<OpenWiki> | undefined;
 
-  constructor(folder: string) {
+  /** Without a pool, as for a single client, it searches on this thread. */
+  constructor(folder: string, pool?: SearchPool) {
+    this.pool = pool;
     this.folder = path.resolve(folder);
   }
 
@@ -54,7 +59,8 @@ export class ServedWiki {
   async isReady(): Promise<boolean> {
     try {
       // A word that no corpus holds costs one look into the index, and counts as nobody's question.
-      await this.reader.files("dreamwikireadinessprobe", {});
+      // It stays out of the pool's queue, so that a busy server is not taken for a broken one.
+      (await this.current()).files("dreamwikireadinessprobe");
       return true;
     } catch {
       return false;
@@ -97,12 +103,19 @@ export class ServedWiki {
 
   async #search(query: string, options: SearchOptions): Promise<SearchResult> {
     const wiki = await this.currentOrObstacle();
-    if (wiki instanceof OpenWiki) return wiki.search(query, options);
+    if (wiki instanceof OpenWiki) return this.#run({ method: "search", query, options });
     const { mode, maxTokens = DEFAULT_MAX_TOKENS } = options;
     const notes = mode === "search" || isNarrowed(options) ? [] : readNotes(this.folder);
     if (notes.length === 0) throw wiki;
     const notice = `Only notes were searched: ${wiki.message}.`;
     return notesAlone(query, searchNotes(query, notes, maxTokens), notice);
+  }
+
+  async #run<Method extends SlowMethod>(call: Call<Method>): Promise<SlowCalls[Method]["result"]> {
+    const wiki = await this.current();
+    if (!this.pool) return wiki[call.method](call.query, call.options);
+    // Asked again, since the folder may be replaced while the call waits its turn.
+    return this.pool.run(this.folder, call, async () => (await this.current()).filesIdentity());
   }
 
   async #reopen(): Promise<OpenWiki> {

@@ -32,14 +32,14 @@ import { citationsOf, pageFile } from "../wiki/page/page.js";
 import { type ReadOptions, type ReadResult, read, readNote } from "../wiki/read.js";
 import { isStale } from "../wiki/store/changed-files.js";
 import { Snapshot } from "../wiki/store/snapshot.js";
-import type { Store } from "../wiki/store/store.js";
+import { type Store, StoreReplaced } from "../wiki/store/store.js";
 import { canWriteStore, storeIdentity } from "../wiki/store/store-files.js";
 import { recordUse } from "../wiki/store/use-file.js";
 import { diffVersions, type VersionDiff } from "../wiki/store/version-diff.js";
 import type { VersionRecord } from "../wiki/store/version-table.js";
 import { estimateTokens } from "../wiki/text/tokens.js";
 import type { WikiContents } from "./reader/site.js";
-
+import type { FilesIdentity } from "./search-pool/messages.js";
 import type { ExportedPage, OpenOptions, Status, VersionInfo, Wiki } from "./wiki-types.js";
 
 export type { Status, Wiki };
@@ -51,10 +51,11 @@ export function openWiki(folder: string, options: OpenOptions = {}): Wiki {
 /** The most of an answer that notes may take. */
 const NOTES_SHARE = 0.3;
 
-interface Files extends Storage {
-  identity: string;
-  /** Not on a read-only disk, nor for a user who may only read. */
-  holdsLocks: boolean;
+type Files = Storage & FilesIdentity;
+
+/** A search thread, which leaves it to the main thread to record use and to open files that have been replaced. */
+interface Follower {
+  onUse(pages: string[]): void;
 }
 
 interface View {
@@ -66,10 +67,12 @@ interface View {
 export class OpenWiki implements Wiki {
   readonly #folder: string;
   readonly #options: OpenOptions;
+  readonly #follower: Follower | undefined;
   #files: Files;
   #view: View | undefined;
 
-  constructor(folder: string, options: OpenOptions) {
+  constructor(folder: string, options: OpenOptions, follower?: Follower) {
+    this.#follower = follower;
     this.#folder = folder;
     this.#options = options;
     this.#files = openFiles(folder);
@@ -231,6 +234,13 @@ export class OpenWiki implements Wiki {
     return { store: this.#files.store, snapshot, graph: new CorpusGraph(this.#files.indexes.graph, snapshot) };
   }
 
+  /** Opens the wiki's newest files, if need be, and says which they are. */
+  filesIdentity(): FilesIdentity {
+    this.#current();
+    const { identity, holdsLocks } = this.#files;
+    return { identity, holdsLocks };
+  }
+
   close(): Promise<void> {
     return closeStorage(this.#files);
   }
@@ -249,7 +259,8 @@ export class OpenWiki implements Wiki {
   }
 
   #recordUse(pages: string[]): void {
-    if (this.#options.recordsUse ?? true) recordUse(this.#folder, pages);
+    if (this.#follower) this.#follower.onUse(pages);
+    else if (this.#options.recordsUse ?? true) recordUse(this.#folder, pages);
   }
 
   /** A prune, a purge or a repair puts new files in place of those that are open. */
@@ -257,6 +268,7 @@ export class OpenWiki implements Wiki {
     const { identity, holdsLocks } = this.#files;
     if (!holdsLocks) assertNoRun(this.#folder);
     if (identity !== storeIdentity(this.#folder, holdsLocks)) {
+      if (this.#follower) throw new StoreReplaced("the wiki's files were replaced");
       const fresh = openFiles(this.#folder);
       void this.close();
       [this.#files, this.#view] = [fresh, undefined];

@@ -135,7 +135,10 @@ const NOTES: Record<string, Notes> = {
     ],
   },
   serve: {
-    paragraphs: ["With --wiki, named tokens know the wiki by its folder's name."],
+    paragraphs: [
+      "With --wiki, named tokens know the wiki by its folder's name.",
+      "Up to 128 searches wait for a thread. Any more get status 503 with Retry-After, or a tool error over MCP.",
+    ],
     json: "{url, mcpUrl}, or {url, wikis} for several wikis",
   },
   init: {

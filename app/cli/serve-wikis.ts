@@ -7,6 +7,7 @@ import { type HostedWiki, rootOfNamed } from "../http/hosted-wiki.js";
 import { isLoopback } from "../http/loopback.js";
 import { startHttpServer } from "../http/server.js";
 import { jsonLog, type Log } from "../operations/request-log.js";
+import { SearchPool } from "../search-pool/search-pool.js";
 import { ServedWiki } from "../served-wiki.js";
 import type { CommonOptions } from "./options.js";
 import { serveUntilStopped } from "./serving.js";
@@ -20,13 +21,15 @@ export interface ServeFlags extends CommonOptions {
   host: string;
   token?: string;
   tokens?: string;
+  threads?: number;
 }
 
 /** The `serve` command. `named` has its arguments, each `NAME=DIR`. */
 export async function serveWikis(named: string[], flags: ServeFlags, command: Command): Promise<void> {
-  const { host, port } = flags;
+  const { host, port, threads } = flags;
+  const pool = new SearchPool({ threads });
   const log = jsonLog(process.stderr);
-  const wikis = named.length > 0 ? namedWikis(named, command) : [unnamedWiki(flags, command)];
+  const wikis = named.length > 0 ? namedWikis(named, pool, command) : [unnamedWiki(flags, pool, command)];
   const access = accessFor(flags, wikis, log, command);
   await serveUntilStopped(
     wikis.map(({ served }) => served),
@@ -34,21 +37,21 @@ export async function serveWikis(named: string[], flags: ServeFlags, command: Co
       const server = await startHttpServer(wikis, { host, port, access, log });
       if (named.length > 0) announceNamed(server.url, wikis, flags);
       else announceUnnamed(server.url, flags);
-      return server;
+      return { close: () => server.close().finally(() => pool.close()) };
     },
     log.warning,
   );
   setTimeout(() => process.exit(), LAST_LINES_MILLISECONDS).unref();
 }
 
-function unnamedWiki({ wiki, tokens }: ServeFlags, command: Command): HostedWiki {
+function unnamedWiki({ wiki, tokens }: ServeFlags, pool: SearchPool, command: Command): HostedWiki {
   const name = path.basename(path.resolve(wiki));
   if (tokens !== undefined && !NAME.test(name))
     command.error(`error: no token can name a wiki "${name}"; serve it as NAME=DIR`);
-  return { name, root: "/", served: new ServedWiki(wiki) };
+  return { name, root: "/", served: new ServedWiki(wiki, pool) };
 }
 
-function namedWikis(named: string[], command: Command): HostedWiki[] {
+function namedWikis(named: string[], pool: SearchPool, command: Command): HostedWiki[] {
   if (command.getOptionValueSource("wiki") === "cli") command.error("error: give --wiki or NAME=DIR, not both");
   const names = new Set<string>();
   return named.map((typed) => {
@@ -57,7 +60,7 @@ function namedWikis(named: string[], command: Command): HostedWiki[] {
     if (!NAME.test(name)) command.error(`error: "${name}" cannot name a wiki; use ${NAME_RULE}`);
     if (names.has(name)) command.error(`error: two wikis are called ${name}`);
     names.add(name);
-    return { name, root: rootOfNamed(name), served: new ServedWiki(folder) };
+    return { name, root: rootOfNamed(name), served: new ServedWiki(folder, pool) };
   });
 }
 

@@ -43,7 +43,7 @@ export function apiRoutes(served: ServedWiki): Hono {
 
   api.get("/files", async (context) => {
     const { q, offset, limit, ...filters } = parametersOf(context, filesParameters);
-    const files = (await served.current()).files(q, filters);
+    const files = await reader.files(q, filters);
     return context.json({ total: files.length, offset, files: files.slice(offset, offset + limit) });
   });
 

@@ -1,3 +1,4 @@
+import type { Snapshot } from "../../wiki/store/snapshot.js";
 import type { VersionRecord } from "../../wiki/store/version-table.js";
 import { type Frame, liveAddresses } from "../reader/addresses.js";
 import { currentSite, loadSite, type Site, siteOfNotes } from "../reader/site.js";
@@ -17,6 +18,12 @@ export class ReaderFrames {
     return this.#around(
       wiki instanceof WikiUnavailable ? siteOfNotes(this.served.folder) : currentSite(wiki.contents()),
     );
+  }
+
+  /** The same object for as long as the same version is live. */
+  async liveSnapshot(): Promise<Snapshot | undefined> {
+    const wiki = await this.served.currentOrObstacle();
+    return wiki instanceof WikiUnavailable ? undefined : wiki.contents().snapshot;
   }
 
   /** Of the version that a wiki was opened at, as it was published. */

@@ -5,6 +5,7 @@ import { DreamwikiError } from "../../wiki/errors.js";
 import type { Frame } from "../reader/addresses.js";
 import { hitsOf, quickHits, withCompletions } from "../reader/search/hits.js";
 import { type Answer, MOST_HITS, searchView } from "../reader/views/search.js";
+import { SearchRefused } from "../search-pool/search-pool.js";
 import { parametersOf, wholeNumber } from "./parameters.js";
 import type { ReaderFrames } from "./reader-frames.js";
 
@@ -31,14 +32,18 @@ export function searchRoutes(frames: ReaderFrames): Hono {
     try {
       // A question half typed is no use of a page.
       const uncounted = { ...options, recordsUse: false };
+      const searched = await frames.liveSnapshot();
       const result = await frames.served.reader.search(query, uncounted);
       const frame = await frames.live();
+      // Another version went live meanwhile, and the hits may name pages that it lacks.
+      if (frame.site.snapshot !== searched) return ask(query, options);
       const hits = hitsOf(frame.site, result);
       const wantsAnyPage = options.mode !== "search" && !isNarrowed(options);
       return { frame, answer: { result, hits: wantsAnyPage ? withCompletions(hits, frame.site, query) : hits } };
     } catch (error) {
       // It is shown under the form, where a mistyped filter can be put right.
-      if (error instanceof DreamwikiError) return { frame: await frames.live(), answer: { problem: error.message } };
+      if (error instanceof DreamwikiError && !(error instanceof SearchRefused))
+        return { frame: await frames.live(), answer: { problem: error.message } };
       throw error;
     }
   };

@@ -10,6 +10,7 @@ interface Begun {
   outgoing: ServerResponse;
   record: RequestRecord;
   startedAt: number;
+  ending: AbortController;
 }
 
 /** Follows each request to its end. A route cannot, since MCP's replies are streams that outlast it. */
@@ -20,7 +21,7 @@ export class RequestTracker extends EventEmitter<{ finished: [FinishedRequest] }
   constructor(server: Server) {
     super();
     server.on("request", (incoming, outgoing) => {
-      const begun = { incoming, outgoing, record: {}, startedAt: performance.now() };
+      const begun = { incoming, outgoing, record: {}, startedAt: performance.now(), ending: new AbortController() };
       this.#underWay.set(incoming, begun);
       outgoing.once("close", () => this.#finish(begun));
     });
@@ -37,12 +38,18 @@ export class RequestTracker extends EventEmitter<{ finished: [FinishedRequest] }
     return this.#underWay.get(incoming)?.record ?? {};
   }
 
+  /** Aborts once nothing more can reach the request's client. */
+  signalOf(incoming: object): AbortSignal {
+    return this.#underWay.get(incoming)?.ending.signal ?? AbortSignal.abort();
+  }
+
   async allFinished(): Promise<void> {
     while (this.#underWay.size > 0) await once(this, "finished");
   }
 
-  #finish({ incoming, outgoing, record, startedAt }: Begun): void {
+  #finish({ incoming, outgoing, record, startedAt, ending }: Begun): void {
     if (!this.#underWay.delete(incoming)) return;
+    ending.abort();
     const status = outgoing.headersSent ? outgoing.statusCode : CLIENT_LEFT;
     this.emit("finished", {
       ...record,

@@ -4,6 +4,7 @@ import net from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { DreamwikiError } from "../../wiki/errors.js";
 import type { Log } from "../operations/request-log.js";
+import { clientSignal } from "../search-pool/client-signal.js";
 import { type AppOptions, ServerApp } from "./app.js";
 import type { HostedWiki } from "./hosted-wiki.js";
 import { RequestTracker } from "./request-tracker.js";
@@ -37,7 +38,11 @@ export async function startHttpServer(wikis: HostedWiki[], options: ServerOption
   });
   server.on(
     "request",
-    getRequestListener((request, { incoming }) => app.hono.fetch(request, { record: requests.recordOf(incoming) })),
+    getRequestListener((request, { incoming }) =>
+      clientSignal.run(requests.signalOf(incoming), () =>
+        app.hono.fetch(request, { record: requests.recordOf(incoming) }),
+      ),
+    ),
   );
   try {
     await once(server.listen(port, host), "listening");

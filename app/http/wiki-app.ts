@@ -3,7 +3,7 @@ import { HTTPException } from "hono/http-exception";
 import { routePath } from "hono/route";
 import { getPath } from "hono/utils/url";
 import { apiRoutes } from "./api.js";
-import { errorReply, statusFor } from "./errors.js";
+import { errorReply, headersFor, statusFor } from "./errors.js";
 import { isForPrograms, smallBodiesOnly } from "./guards.js";
 import type { HostedWiki, WikiEnv } from "./hosted-wiki.js";
 import type { McpEndpoint } from "./mcp-endpoint.js";
@@ -40,7 +40,7 @@ export function wikiApp(wiki: HostedWiki, mcp: McpEndpoint): Hono<WikiEnv> {
     const status = statusFor(error);
     if (status === undefined || error instanceof HTTPException || isForPrograms(context.req.path))
       return errorReply(error, context, context.env.record);
-    return context.html(await problemPage(served, error, context.req.path, root), status);
+    return context.html(await problemPage(served, error, context.req.path, root), status, headersFor(error));
   });
   return app;
 }

@@ -7,10 +7,14 @@ import { Client, type ClientOptions, type Transport } from "@modelcontextprotoco
 import { afterAll } from "vitest";
 import { openAccess } from "../../app/access/access.js";
 import { type AppOptions, ServerApp } from "../../app/http/app.js";
+import { SearchPool } from "../../app/search-pool/search-pool.js";
 import { ServedWiki } from "../../app/served-wiki.js";
 import { BIN } from "../support/wikis.js";
 
-const closers: { close(): Promise<void> }[] = [];
+/** One for all the servers in a test file's own process, since a thread takes a while to start. */
+export const pool = new SearchPool({ threads: 1 });
+
+const closers: { close(): Promise<void> }[] = [pool];
 const children: ChildProcess[] = [];
 afterAll(async () => {
   await Promise.all(closers.map((it) => it.close()));
@@ -40,7 +44,7 @@ export async function serving(wiki: string, env: Record<string, string> = {}) {
 
 /** The routes of `serve --wiki`, with no process and no port. A request's Host is `localhost` unless it has one. */
 export function inProcess(wiki: string, options: Partial<AppOptions> = {}) {
-  const served = new ServedWiki(wiki);
+  const served = new ServedWiki(wiki, pool);
   closers.push(served);
   const { hono } = new ServerApp([{ name: "wiki", root: "/", served }], {
     host: "127.0.0.1",

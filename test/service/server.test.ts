@@ -13,7 +13,7 @@ import { startHttpServer } from "../../app/http/server.js";
 import { jsonLog } from "../../app/operations/request-log.js";
 import { ServedWiki } from "../../app/served-wiki.js";
 import { Store } from "../../wiki/store/store.js";
-import { connected } from "../app/servers.js";
+import { connected, pool } from "../app/servers.js";
 import { PAYOUT } from "../core/writer.js";
 import { HANDBOOK } from "../support/corpora.js";
 import { folderWith, freshPath } from "../support/files.js";
@@ -32,7 +32,7 @@ async function hosting(folders: Record<string, string>, access = writerOfAll) {
   const wikis = Object.entries(folders).map(([name, it]) => ({
     name,
     root: rootOfNamed(name),
-    served: new ServedWiki(it),
+    served: new ServedWiki(it, pool),
   }));
   const written = new PassThrough();
   const server = await startHttpServer(wikis, { host: "127.0.0.1", port: 0, access, log: jsonLog(written) });

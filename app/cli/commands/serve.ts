@@ -11,6 +11,7 @@ export function addServeCommand(program: Command): void {
     .argument("[NAME=DIR...]", "in place of --wiki: several wikis, each under /wikis/NAME/")
     .option("--port <n>", "the port, or 0 for any free one", wholeNumber(0, 65_535), DEFAULT_PORT)
     .option("--host <address>", "the address to bind; any but loopback needs a token", "127.0.0.1")
+    .option("--threads <n>", "the most search threads (default: one for each core)", wholeNumber(1, 256))
     .addOption(new Option("--token <token>", tokenHelp).env("DREAMWIKI_TOKEN"))
     .addOption(tokensOption('require one of the named tokens that "token add" keeps in this folder'))
     .action(async (named: string[], flags: ServeFlags, command: Command) => {

@@ -70,7 +70,9 @@ async function search(query: string): Promise<void> {
   } catch {
     if (signal.aborted) return;
     pageSearch = undefined;
-    status.textContent = IS_LIVE ? "The search failed. Is the server running?" : "The search index did not load.";
+    status.textContent = IS_LIVE
+      ? "The search failed. The server may be busy or stopped."
+      : "The search index did not load.";
   }
 }
 
