@@ -1,4 +1,4 @@
-import path from "node:path";
+import { fileNameOf } from "../../graph/code/file-tree.js";
 import type { PassageIndex } from "../../search/index/passage-index.js";
 import { contextHash } from "../../wiki/evidence/context.js";
 import { locateQuote } from "../../wiki/evidence/locate-quote.js";
@@ -78,10 +78,6 @@ export class EvidenceTracker {
     candidates.sort((a, b) => compareText(a.id, b.id));
     return bestFirst(candidates, ({ worth }) => worth)[0]?.id;
   }
-}
-
-function fileNameOf(id: string): string {
-  return path.posix.basename(id);
 }
 
 /** How many names two paths have in common, counted from the file's. */

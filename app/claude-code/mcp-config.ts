@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { isObject, type JsonObject } from "../../corpus-adapters/json-values.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import type { Launcher } from "./launcher.js";
 
 export const MCP_CONFIG_FILE = ".mcp.json";
-
-type JsonObject = Record<string, unknown>;
 
 /** The text of `.mcp.json` with the server in it. Refuses rather than lose anything that is there. */
 export function withServer(text: string, name: string, { command, args }: Launcher): string {
@@ -32,10 +31,6 @@ function parse(text: string): JsonObject {
   }
   if (isObject(config)) return config;
   throw refusal("does not hold a JSON object; mend it");
-}
-
-function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function refusal(problem: string): DreamwikiError {
