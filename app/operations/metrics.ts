@@ -94,6 +94,7 @@ export class Metrics {
         for (const { name, served } of wikis) this.set({ wiki: name }, Number(await served.isReady()));
       },
     });
+    this.#addQueueMetrics(wikis);
     for (const metric of STORE_METRICS) this.#addStoreMetric(metric, wikis);
     collectDefaultMetrics({ register: this.registry });
     // Gauges with a counter's name, which Prometheus's linter refuses. The same figures are there by type.
@@ -105,6 +106,27 @@ export class Metrics {
     this.#requests.inc({ wiki, route, tool, status });
     this.#seconds.observe({ wiki, route, tool }, milliseconds / 1000);
     if (failure !== undefined) this.#failures.inc({ wiki });
+  }
+
+  #addQueueMetrics(wikis: HostedWiki[]): void {
+    const shared = { labelNames: ["wiki"], registers: [this.registry] };
+    new Gauge({
+      ...shared,
+      name: "dreamwiki_queued_searches",
+      help: "Searches that wait for a thread. All wikis share one queue.",
+      collect() {
+        for (const { name, served } of wikis) this.set({ wiki: name }, served.pool?.waitingFor(served.folder) ?? 0);
+      },
+    });
+    new Counter({
+      ...shared,
+      name: "dreamwiki_refused_searches_total",
+      help: "Searches that were refused because the queue was full. Over MCP, their status is 200.",
+      collect() {
+        this.reset();
+        for (const { name, served } of wikis) this.inc({ wiki: name }, served.pool?.refusalsFor(served.folder) ?? 0);
+      },
+    });
   }
 
   #addStoreMetric({ name, help, Kind, valueIn }: StoreMetric, wikis: HostedWiki[]): void {

@@ -169,7 +169,13 @@ describe("while a search is stuck", () => {
     const busy = { isError: true, text: expect.stringContaining("try again in 2 seconds") };
     expect(await call("search", { query: "payout" })).toEqual(busy);
     expect(await call("grep", { pattern: "payout" })).toEqual(busy);
-    expect([pool.refusalsFor(withMeaning.folder), pool.refusalsFor(plain.folder)]).toEqual([6, 1]);
+    const metrics = await (await fetch(`${server.url}/metrics`)).text();
+    expect(metrics.match(/^dreamwiki_(queued|refused)_searches.*/gm)).toEqual([
+      'dreamwiki_queued_searches{wiki="plain"} 0',
+      'dreamwiki_queued_searches{wiki="meaning"} 1',
+      'dreamwiki_refused_searches_total{wiki="plain"} 1',
+      'dreamwiki_refused_searches_total{wiki="meaning"} 6',
+    ]);
 
     release();
     expect([(await reply).status, (await queued).status]).toEqual([200, 200]);
