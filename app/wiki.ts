@@ -27,7 +27,7 @@ import { DreamwikiError } from "../wiki/errors.js";
 import { handEdits } from "../wiki/folder/page-files.js";
 import { readSourceUrls, sourceUrl, whyLinksAreMissing, withUrl } from "../wiki/folder/source-url.js";
 import { masksInNotes, readNotes } from "../wiki/notes/notebook.js";
-import { Withdrawals, withdrawalsIn } from "../wiki/notes/withdrawals.js";
+import { withdrawalsIn } from "../wiki/notes/withdrawals.js";
 import { citationsOf, pageFile } from "../wiki/page/page.js";
 import { type ReadOptions, type ReadResult, read, readNote } from "../wiki/read.js";
 import { isStale } from "../wiki/store/changed-files.js";
@@ -99,11 +99,7 @@ export class OpenWiki implements Wiki {
     if (options.recordsUse !== false) this.#recordUse(result.pages.map(({ name }) => name));
     const isNoticeMoot = notes.length > 0 && result.pages.length + result.passages.length === 0;
     const notice = [!isNoticeMoot && result.notice, whyLinksAreMissing(urls)].filter(Boolean).join(" ") || null;
-    const withdrawals = new Withdrawals(allNotes);
-    const pages = result.pages
-      .map((page) => ({ ...page, text: withdrawals.takeFromText(page.text) }))
-      .filter(({ text }) => text.trim() !== "");
-    return withNotes({ ...result, pages, notice }, notes);
+    return withNotes({ ...result, notice }, notes);
   }
 
   files(query: string, filters: Filters = {}): string[] {

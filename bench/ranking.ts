@@ -1,5 +1,6 @@
-// Usage: npm run bench:ranking -- --work DIR SET… [--only-score SET]… [--embeddings] [--write]
+// Usage: npm run bench:ranking -- --work DIR SET… [--only-score SET]… [--embeddings] [--held-out] [--write]
 // Prints the ranking tables of docs/benchmarks.md. With --write, it first fits search/rank/weights.ts to the SETs.
+// --held-out adds the scores under weights that were fitted without each SET, which is slow.
 import fs from "node:fs";
 import { type Measured, rank } from "../dist/search/rank/rank.js";
 import { type SignalName, WEIGHTS, type Weights } from "../dist/search/rank/weights.js";
@@ -19,6 +20,9 @@ interface Trial extends RankingSet {
 const NAMES = Object.keys(WEIGHTS) as SignalName[];
 /** These say what users have asked for, what no set tests or what must prevail, so they are set and not fitted. */
 const SET_BY_DESIGN: SignalName[] = [
+  "namingWords",
+  "meaningOverWords",
+  "definition",
   "userWeight",
   "sameSource",
   "namedPath",
@@ -36,7 +40,7 @@ const MIN_SHARE_OF_ANSWER = 0.15;
 /** A set counts as its number of questions does, up to this many. */
 const FULL_SET = 200;
 
-const { sets, fitted, writes, embeds } = await setsOfCommandLine();
+const { sets, fitted, writes, embeds, holdsOut } = await setsOfCommandLine();
 
 function trialOf(set: RankingSet): Promise<Trial> {
   const asked = set.questions.map(({ question }) => question);
@@ -129,14 +133,17 @@ if (writes) {
   );
 }
 
-const heldOut = new Map(fittedTrials.map((left) => [left, fitTo(fittedTrials.filter((trial) => trial !== left))]));
+const heldOut = new Map(
+  (holdsOut ? fittedTrials : []).map((left) => [left, fitTo(fittedTrials.filter((trial) => trial !== left))]),
+);
 
 function printScores(label: string, ablated: SignalName[], poolsOf: (trial: Trial) => Measured[][]): void {
   const scores = new Map(trials.map((trial) => [trial, scoreOf(trial, weights, poolsOf(trial))]));
   printRow(label, trials, (trial) => scores.get(trial)?.toFixed(1) ?? "");
-  printRow("Fitted to the other sets", trials, (trial) =>
-    heldOut.has(trial) ? scoreOf(trial, heldOut.get(trial) ?? weights, poolsOf(trial)).toFixed(1) : "",
-  );
+  if (holdsOut)
+    printRow("Fitted to the other sets", trials, (trial) =>
+      heldOut.has(trial) ? scoreOf(trial, heldOut.get(trial) ?? weights, poolsOf(trial)).toFixed(1) : "",
+    );
   for (const name of ablated) {
     printRow(`Without \`${name}\``, trials, (trial) => {
       const change = scoreOf(trial, { ...weights, [name]: 0 }, poolsOf(trial)) - (scores.get(trial) ?? 0);

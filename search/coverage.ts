@@ -4,6 +4,7 @@ import { termsOf, UNSPACED_RUN } from "../wiki/text/terms.js";
 import { ON_THE_SUBJECT } from "./meaning/meaning.js";
 import type { Search } from "./rank/signal.js";
 import type { Query } from "./retrieve/query.js";
+import { timeAskedBy } from "./retrieve/time-wording.js";
 import type { Coverage, Verdict } from "./search-types.js";
 
 /** What each measure adds to the log-odds that a question is about this corpus. `npm run bench:coverage` fits these. */
@@ -99,8 +100,14 @@ function missingTerms({ passages, matches, index }: Search): Set<string> {
     // The sources may have it only in another inflection.
     return tried === 0 && passages.ranker.frequency(term) > 0;
   };
+  // A dated source need not spell out its date, nor say that it is the latest.
+  const isDated = matches.some((match) => passages.stampOf(match).date);
+  const { text, terms } = passages.query;
+  const subject = new Set(isDated ? termsOf(timeAskedBy(text).subject) : terms);
   return new Set(
-    passages.query.terms.filter((term, at) => !matches.some(({ termScores }) => termScores[at]) && !isInReach(term)),
+    terms.filter(
+      (term, at) => subject.has(term) && !matches.some(({ termScores }) => termScores[at]) && !isInReach(term),
+    ),
   );
 }
 

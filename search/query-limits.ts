@@ -1,6 +1,6 @@
 import { DreamwikiError } from "../wiki/errors.js";
 
-/** What one query may cost. A server answers on one thread, so every other reader waits for as long as a query runs. */
+/** What one query may cost. It holds one of a server's few threads for as long as it runs. */
 export const QUERY_LIMITS = {
   /** A pasted page still makes a query, from its start. */
   characters: 4000,

@@ -68,6 +68,7 @@ interface Asked {
   fitted: RankingSet[];
   writes: boolean;
   embeds: boolean;
+  holdsOut: boolean;
 }
 
 /** Builds the sets that the command line names. No weight is fitted to one that follows `--only-score`. */
@@ -76,6 +77,7 @@ export async function setsOfCommandLine(): Promise<Asked> {
     work: { type: "string" },
     "only-score": { type: "string", multiple: true },
     write: { type: "boolean", default: false },
+    "held-out": { type: "boolean", default: false },
     embeddings: { type: "boolean", default: false },
   } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -83,7 +85,13 @@ export async function setsOfCommandLine(): Promise<Asked> {
   const sets: RankingSet[] = [];
   for (const folder of [...positionals, ...(values["only-score"] ?? [])])
     sets.push(await builtSet(folder, values.work, values.embeddings));
-  return { sets, fitted: sets.slice(0, positionals.length), writes: values.write, embeds: values.embeddings };
+  return {
+    sets,
+    fitted: sets.slice(0, positionals.length),
+    writes: values.write,
+    embeds: values.embeddings,
+    holdsOut: values["held-out"],
+  };
 }
 
 export async function withSearcher<Result>({ wiki }: RankingSet, use: (searcher: Searcher) => Result): Promise<Result> {

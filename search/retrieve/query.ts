@@ -40,8 +40,8 @@ const MAX_KEYWORDS = 6;
 const QUOTED = /["“]([^"“”]+)["”]/g;
 /** Python quotes a frame's path, which no source need hold. */
 const TRACE_LINE = /\bFile "[^"]+", line \d/;
-/** A capital within a sentence, or the spelling of an identifier. */
-const NAME = /(?<!^ *|[.;?] |[\p{L}\p{N}])\p{Lu}[\p{L}\p{N}]*|\b\w+_\w+|\b[a-z]+[A-Z]\w+/gu;
+/** A capital within a sentence, other than "I", or the spelling of an identifier. */
+const NAME = /(?<!^ *|[.;?] |[\p{L}\p{N}])(?!I\b)\p{Lu}[\p{L}\p{N}]*|\b\w+_\w+|\b[a-z]+[A-Z]\w+/gu;
 
 /** The words that only make a request of a question. */
 const FRAMING = new RegExp(

@@ -10,6 +10,7 @@ import { built, dreamwiki } from "../support/wikis.js";
 const { wiki, folder, corpus, rebuild } = await built({
   ...SHIPYARD,
   "handbook.txt": "The slipway takes boats of up to forty tonnes. Its winch is greased every week.\n",
+  "2021-03-04.txt": "The crane was oiled.\n",
   "old.txt": "The zeppelin hangar was sold.\n",
   "zh.txt": "船坞每周清洗一次，由值班工人负责。\n",
 });
@@ -25,6 +26,7 @@ test.each([
   ["How many tonnes can the slipway take?", "covered", ["many"]],
   ["Does the slipway take boats from Rotterdam?", "partly", ["Rotterdam"]],
   [OFF_TOPIC, "not covered", ["Kubernetes", "rotate", "service", "certificates"]],
+  ["Was the crane oiled in March 2021?", "covered", []],
   ["zeppelin tonnes", "partly", []],
   ["xylophone", "not covered", ["xylophone"]],
   ["?!", "not covered", []],

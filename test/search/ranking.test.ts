@@ -157,6 +157,10 @@ test("a source that every row of a page cites comes after the one that the match
   expect(sourcesOf(wiki.search("Which hull leaks?", { limit: 5 })).slice(0, 2)).toEqual(["log/H7.md", "staff.md"]);
 });
 
+test("a question's names are its capitalised words and identifiers", () => {
+  expect([...parseQuery("When do I ask Oslo about the slip_way?").names]).toEqual(parseQuery("Oslo slip_way").terms);
+});
+
 test("a question about a name in Chinese is matched without its asking words", () => {
   for (const question of ["什么是组件？", "组件是什么"])
     expect(parseQuery(question).terms).toEqual(parseQuery("组件").terms);

@@ -6,6 +6,7 @@ import { beforeAll, expect, test } from "vitest";
 import { note, refresh } from "../../app/index.js";
 import { backUp, restore } from "../../pipeline/backup/backup.js";
 import { recordUnfinished } from "../../pipeline/erasure/erasure.js";
+import { purge } from "../../pipeline/upkeep/purge.js";
 import { repair } from "../../pipeline/upkeep/repair.js";
 import { freezeSqlite, SqliteFile } from "../../wiki/store/sqlite.js";
 import { Store } from "../../wiki/store/store.js";
@@ -189,4 +190,10 @@ test("a backup whose index is damaged is restored with that finding, and can be 
   });
   await repair({ wiki });
   expect(opening(wiki).check()).toEqual([]);
+});
+
+test("a backup holds nothing open afterwards, so a purge can follow it", async () => {
+  const { folder: wiki } = await built({ ...HANDBOOK, "plan.txt": "The zeppelin is confidential.\n" });
+  await backUp({ wiki, into: freshPath() });
+  expect((await purge({ wiki, path: "plan.txt" })).remaining).toEqual([]);
 });

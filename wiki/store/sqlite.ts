@@ -131,7 +131,11 @@ export function isSqliteDamage(error: unknown): boolean {
 export function freezeSqlite(file: string): FrozenFile | undefined {
   const address = isReadOnly(path.dirname(file)) || isReadOnly(file) ? readOnlyAddress(file) : file;
   const database = new DatabaseSync(address, { timeout: BUSY_TIMEOUT_MS, returnArrays: true });
-  const release = (): void => database.close();
+  const release = (): void => {
+    // Closing alone would leave the transaction open until the driver's statements have been collected as garbage.
+    if (database.isTransaction) database.exec("ROLLBACK");
+    database.close();
+  };
   try {
     // The transaction takes its view of the file at its first read.
     database.exec("BEGIN");
