@@ -12,7 +12,7 @@ export const WEIGHTS = {
   /** How well its whole document matches. */
   documentMatch: 1.9,
   /** A long text matches more by chance, and takes more of the reader's room. */
-  length: -0.4,
+  length: -0.6,
 
   /** The chance that the question names its document. */
   namedDocument: 2,
@@ -51,7 +51,7 @@ export const WEIGHTS = {
   /** It is in the likely chains of linked passages: anywhere, among short entries, and among those from a name in the question. */
   chain: 0.7,
   chainEntries: 1.4,
-  chainFromName: 12,
+  chainFromName: 30,
 
   /** With embeddings: how near it is in meaning to the question and, in a named document, to the rest of the question. */
   meaning: 6,
