@@ -27,7 +27,7 @@ export async function localModel(
   const { pipeline }: Transformers = await import(PACKAGE).catch((error: NodeJS.ErrnoException) => {
     throw new DreamwikiError(
       error.code === "ERR_MODULE_NOT_FOUND"
-        ? `a local model needs the package ${PACKAGE}; run "npm install ${PACKAGE}@4" where dreamwiki is installed`
+        ? `a local model needs the package ${PACKAGE}; run "npm install ${PACKAGE}@4" where dreamwiki is installed, with -D in a clone of it`
         : `${PACKAGE} did not load: ${error.message}`,
     );
   });
