@@ -98,10 +98,10 @@ test("questions that are interrupted resume under the same cap", async () => {
     return wordily(turn);
   });
   await stage.buildWithoutModel();
-  const ask = (signal?: AbortSignal) => stage.ask(["What is a payout?"], { budgetUsd: 0.18 }, signal);
+  const ask = (signal?: AbortSignal) => stage.ask(["What is a payout?"], { budgetUsd: 0.19 }, signal);
   await expect(ask(interrupt.signal)).rejects.toThrow("aborted");
   expect((await ask()).tally.stop.cause).toBe("budget");
-  expect(stage.fake.billUsd()).toBeLessThanOrEqual(0.18);
+  expect(stage.fake.billUsd()).toBeLessThanOrEqual(0.19);
   expect((await ask()).tally).toMatchObject({ done: 1, stop: null });
 });
 
