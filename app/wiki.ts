@@ -80,10 +80,9 @@ export class OpenWiki implements Wiki {
 
   search(query: string, options: SearchOptions & Pick<OpenOptions, "recordsUse"> = {}): SearchResult {
     const { mode, maxTokens = DEFAULT_MAX_TOKENS } = options;
-    const allNotes = mode === "search" ? [] : readNotes(this.#folder);
-    const searchedNotes = isNarrowed(options) ? [] : allNotes;
-    const notes = searchNotes(query, searchedNotes, NOTES_SHARE * maxTokens);
-    if (searchedNotes.length > 0 && this.#store().versions.newest() === undefined) {
+    const allNotes = mode === "search" || isNarrowed(options) ? [] : readNotes(this.#folder);
+    const notes = searchNotes(query, allNotes, NOTES_SHARE * maxTokens);
+    if (allNotes.length > 0 && this.#store().versions.newest() === undefined) {
       return notesAlone(query, notes, "No build has finished, so only notes were searched.");
     }
     const room = notes.reduce((left, { text }) => left - estimateTokens(text), maxTokens);

@@ -4,6 +4,7 @@ import { DreamwikiError } from "../../wiki/errors.js";
 import { isReadOnly, readFile, replaceFile, STORE_FOLDER } from "../../wiki/folder/files.js";
 import { Store } from "../../wiki/store/store.js";
 import { assertKnownFormat, assertNotCutShort, storeFile } from "../../wiki/store/store-files.js";
+import { isWithin } from "../options/settings.js";
 import { assertNoRun } from "../run/open-storage.js";
 import { explained } from "../run/storage-errors.js";
 import { type CopyReport, checkedCopy } from "./checked-copy.js";
@@ -100,7 +101,7 @@ function assertFree(folder: string): void {
 }
 
 function assertOutside(target: string, source: string): void {
-  if ((realPath(target) + path.sep).startsWith(realPath(source) + path.sep))
+  if (isWithin(realPath(target), realPath(source)))
     throw new DreamwikiError(`${target} lies within ${source}, which is to be copied; choose a folder outside it`);
 }
 

@@ -1,9 +1,10 @@
 import { bestFirst, groupBy } from "../../wiki/ordering.js";
 import { plainText } from "../../wiki/page/inline.js";
-import { citationsOf, EXTRACTIVE_AUTHOR, type Page } from "../../wiki/page/page.js";
-import { lineNumbers } from "../../wiki/page/page-lines.js";
+import { type Citation, citationsOf, EXTRACTIVE_AUTHOR, type Page } from "../../wiki/page/page.js";
+import { lineNumbers, withFootnotes } from "../../wiki/page/page-lines.js";
+import { footnoteFor } from "../../wiki/page/render-page.js";
 import { spacedTerms } from "../../wiki/text/terms.js";
-import { citationsAt, type OpenPage } from "../retrieve/page-excerpt.js";
+import type { OpenPage } from "../retrieve/page-excerpt.js";
 import type { Candidate } from "../retrieve/source-passages.js";
 import { coverageOf, type Evidence, remembering } from "./signal.js";
 
@@ -42,7 +43,7 @@ export const pages: Evidence = ({ passages, pageParts }) => {
   const ranked = bestFirst(leads, ({ strength }) => strength);
   const reached = new Map<Candidate, Lead>();
   for (const lead of ranked.filter(({ strength }) => strength > MIN_SHARE * (ranked[0]?.strength ?? 0))) {
-    for (const { source, startLine } of reached.size < MAX_REACHED ? citationsAt(lead.open, [lead.line]) : []) {
+    for (const { source, startLine } of reached.size < MAX_REACHED ? citationsAt(lead) : []) {
       const candidate = passages.atLine(source, startLine);
       if (candidate && !reached.has(candidate)) reached.set(candidate, lead);
     }
@@ -60,3 +61,11 @@ export const pages: Evidence = ({ passages, pageParts }) => {
     },
   };
 };
+
+function citationsAt({ open, line }: Lead): Citation[] {
+  const { page, lines } = open;
+  open.citations ??= new Map(citationsOf(page).map((citation) => [footnoteFor(citation, page), citation]));
+  return withFootnotes(lines, [line]).cited.flatMap(
+    (number) => open.citations?.get(lines.footnotes.get(number) ?? "") ?? [],
+  );
+}

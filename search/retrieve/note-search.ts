@@ -56,7 +56,8 @@ export function notesAlone(query: string, notes: PageHit[], notice: string): Sea
 
 /** A note may know what no source says, but nothing vouches for it. */
 export function withNotes(result: SearchResult, notes: PageHit[]): SearchResult {
-  const coverage = notes.length > 0 && result.coverage === "not covered" ? "partly" : result.coverage;
+  if (notes.length === 0) return result;
+  const coverage = result.coverage === "not covered" ? "partly" : result.coverage;
   const asked = parseQuery(result.query).terms;
   // A note that has only half of a name must not come before the page of that name.
   const first = notes.filter(({ text }) => {

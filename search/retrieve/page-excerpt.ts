@@ -31,14 +31,6 @@ const SHORT_LEAD_TOKENS = 200;
 /** A row is shown if what it and its heading hold of the query weighs this share of the best row's. */
 const ROW_SHARE = 0.5;
 
-export function citationsAt(open: OpenPage, at: number[]): Citation[] {
-  const { page, lines } = open;
-  open.citations ??= new Map(citationsOf(page).map((citation) => [footnoteFor(citation, page), citation]));
-  return withFootnotes(lines, at).cited.flatMap(
-    (number) => open.citations?.get(lines.footnotes.get(number) ?? "") ?? [],
-  );
-}
-
 /**
  * The rows that hold the query's own words, from all over the page. Nothing if a heading says as much of the query as
  * any row does, since then its whole section is wanted. `scored` is every part of the page, best first.
