@@ -32,6 +32,9 @@ export interface RefreshOptions extends BuildChoices, RunOptions {
   corpus?: Corpus;
 }
 
+/** Without a model, a smaller corpus has its pages before anyone could type a search. */
+const LONG_BUILD = { files: 2000, bytes: 20_000_000 };
+
 /** Builds a wiki, updates one, or resumes a build that was stopped: all three are the same work. */
 export async function build(options: BuildOptions): Promise<BuildReport> {
   return buildFrom(options, (wikiFolder) => resolveBuild(wikiFolder, options.corpus, options));
@@ -57,11 +60,16 @@ export async function buildOn(workers: Workers, options: RunOptions, resolved: R
   const choice = resolveAgent(options, settings);
   const gate = readGate(options.gate);
   const publishAs = options.promote === false ? "review" : "live";
-  const report = await afterScanning(wikiFolder, wikiFolder, workers, resolved, (storage, watched, scan) =>
-    withAgents(storage.store, watched, choice, (agents) =>
-      makeVersion(storage, watched, { settings, corpus: { scan, resolved }, agents, publishAs, gate }),
-    ),
-  );
+  const report = await afterScanning(wikiFolder, wikiFolder, workers, resolved, (storage, watched, scan) => {
+    const isLong =
+      typeof choice === "object" || scan.files.length >= LONG_BUILD.files || bytesOf(scan.files) >= LONG_BUILD.bytes;
+    const onSearchable = (): void => {
+      if (isLong) options.onNotice?.("You can search the sources now, while the pages are being written.");
+    };
+    return withAgents(storage.store, watched, choice, (agents) =>
+      makeVersion(storage, watched, { settings, corpus: { scan, resolved }, agents, publishAs, gate, onSearchable }),
+    );
+  });
   expireAsked(wikiFolder, settings.keepQuestionsDays);
   return { ...report, warnings: [...report.warnings, ...(await finishPurge(wikiFolder))] };
 }

@@ -41,6 +41,8 @@ export interface Order {
   gate?: Gate;
   /** For a dry run, a trial and a repair, which must send and spend nothing. */
   skipsEmbedding?: true;
+  /** With it, a first build that needs no review lets readers at its sources before it has pages, and then calls this. */
+  onSearchable?(): void;
 }
 
 /**
@@ -65,6 +67,10 @@ export async function makeVersion(storage: Storage, workers: Workers, order: Ord
   if (agents || !isUpToDate(store, draft, settings)) {
     workers.report(stageStarted("plan"));
     updateGraph(indexes.graph, draft);
+    if (order.onSearchable && draft.version === 1 && publishAs === "live" && !gate) {
+      store.log.atomically(() => store.setFact("searchableSince", store.log.lastSeq()));
+      order.onSearchable();
+    }
     const base = planPages(storage, draft, settings);
     warnings.push(...(agents || store.tasks.queue() ? [] : base.unfollowed), ...base.warnings);
 

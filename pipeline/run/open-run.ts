@@ -41,7 +41,11 @@ export async function asRun<Outcome>(store: Store, workers: Workers, work: Work<
     prepareStoreFolder(wikiFolder);
     migrateStore(store);
     indexes = new Indexes(wikiFolder);
-    log.append(COORDINATOR, { type: "run-started", version }, () => leases.releaseAll());
+    log.append(COORDINATOR, { type: "run-started", version }, () => {
+      leases.releaseAll();
+      // Any run may change the sources or the graph of a draft that a killed build left open to readers.
+      if (store.fact("searchableSince")) store.setFact("searchableSince", 0);
+    });
     removeLeftovers(wikiFolder);
     updateIndexes({ store, indexes });
     adoptLockFile(store);

@@ -67,6 +67,8 @@ export interface Facts {
   chosenModel: string;
   /** When a build or a refresh last came to its end, and no gate kept its version back. */
   refreshedAt: string;
+  /** The log's position when the first build opened its draft's sources to readers, or 0 once another run has begun. */
+  searchableSince: number;
   /** The newest version, and a hash of the code and the results that its pages were last made from. */
   madeFrom: [version: number, inputs: string];
 }
