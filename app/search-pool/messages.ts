@@ -1,5 +1,6 @@
 import type { GrepOptions, GrepResult } from "../../search/explore/grep.js";
 import type { Filters, SearchOptions, SearchResult } from "../../search/search-types.js";
+import type { CancelFlag } from "../../wiki/cancellation.js";
 import type { OpenOptions } from "../wiki-types.js";
 import type { PackedError } from "./packed-error.js";
 
@@ -27,6 +28,7 @@ export interface FilesIdentity {
 
 export interface SearchTask<Method extends SlowMethod = SlowMethod> extends Call<Method> {
   folder: string;
+  cancelFlag: CancelFlag;
   /** Those that the main thread has open. */
   files: FilesIdentity;
 }

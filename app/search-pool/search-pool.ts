@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import os from "node:os";
 import { Piscina } from "piscina";
+import { cancel, newCancelFlag, SearchCancelled } from "../../wiki/cancellation.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { recordUse } from "../../wiki/store/use-file.js";
 import { clientSignal } from "./client-signal.js";
@@ -13,13 +14,6 @@ export const RETRY_AFTER_SECONDS = 2;
 
 /** Nothing is wrong with the request, and a later one may succeed. */
 export class SearchRefused extends DreamwikiError {}
-
-/** Its client has gone, so nobody reads this. It is no failure of the server's. */
-class SearchCancelled extends DreamwikiError {
-  constructor() {
-    super("the search was cancelled");
-  }
-}
 
 export interface PoolOptions {
   /** The most threads. By default one for each core. */
@@ -49,7 +43,7 @@ export class SearchPool {
 
   /**
    * Rejects at once with `SearchRefused` if the queue is full. When its client goes, a search leaves the queue or, if
-   * it has begun, runs to its end and counts for nothing. `openFiles` opens the wiki's newest files on this thread.
+   * it has begun, stops at its next check and counts for nothing. `openFiles` opens the wiki's newest files on this thread.
    */
   run<Method extends SlowMethod>(
     folder: string,
@@ -91,10 +85,12 @@ export class SearchPool {
     openFiles: () => Promise<FilesIdentity>,
   ): Promise<SlowCalls[Method]["result"]> {
     const signal = clientSignal.getStore();
+    const cancelFlag = newCancelFlag();
+    signal?.addEventListener("abort", () => cancel(cancelFlag));
     await this.#takeThread(folder, signal);
     try {
       for (;;) {
-        const task: SearchTask<Method> = { ...call, folder, files: await openFiles() };
+        const task: SearchTask<Method> = { ...call, folder, cancelFlag, files: await openFiles() };
         this.#threads ??= this.#startThreads();
         const outcome: Outcome<Method> = await this.#threads.run(task);
         if (signal?.aborted) throw new SearchCancelled();

@@ -1,3 +1,4 @@
+import { cancellable } from "../../wiki/cancellation.js";
 import { StoreReplaced } from "../../wiki/store/store.js";
 import { storeIdentity } from "../../wiki/store/store-files.js";
 import { OpenWiki } from "../wiki.js";
@@ -15,13 +16,13 @@ setInterval(() => {
 }, SWEEP_EVERY_MS).unref();
 
 /** Answers one call, and writes nothing. */
-export default function answer({ folder, files, method, query, options }: SearchTask): Outcome {
+export default function answer({ folder, files, cancelFlag, method, query, options }: SearchTask): Outcome {
   // The main thread must be the first to open new files. That may upgrade them, and LMDB cannot open a table for the
   // first time on two threads at once.
   if (!areInPlace(folder, files)) return { kind: "files-replaced" };
   try {
     usedPages = [];
-    const result = wikiIn(folder, files)[method](query, options);
+    const result = cancellable(cancelFlag, () => wikiIn(folder, files)[method](query, options));
     return { kind: "answered", result, usedPages };
   } catch (error) {
     if (!(error instanceof StoreReplaced)) return { kind: "failed", error: packError(error) };

@@ -1,3 +1,4 @@
+import { stopIfCancelled } from "../../wiki/cancellation.js";
 import { DreamwikiError } from "../../wiki/errors.js";
 import { withdrawerFor } from "../../wiki/notes/withdrawals.js";
 import { lineNumbers } from "../../wiki/page/page-lines.js";
@@ -44,6 +45,7 @@ export function grep(snapshot: Snapshot, pattern: string, options: GrepOptions):
   let [matches, last] = [0, ""];
 
   const search = (id: string, text: string): void => {
+    stopIfCancelled();
     const lines = text.replace(/\n$/, "").split("\n");
     const found = lines.flatMap((line, at) => (expression.test(line) ? [at] : []));
     const wanted = found.slice(Math.max(0, offset - matches), Math.max(0, offset + limit - matches));
@@ -90,6 +92,7 @@ function* batchesOf(snapshot: Snapshot, { under, pages }: GrepOptions): Generato
       .map(({ name, markdown }) => [name, markdown.replace(/^\[\^\d+\]: .*$|\[\^\d+\]/gm, "")]);
   let [batch, length]: [[string, string][], number] = [[], 0];
   for (const { id, hash } of sourcesIn(snapshot, under)) {
+    stopIfCancelled();
     const text = snapshot.documents.text(hash);
     batch.push([id, text]);
     length += text.length;

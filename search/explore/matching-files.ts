@@ -1,3 +1,4 @@
+import { stopIfCancelled } from "../../wiki/cancellation.js";
 import { compareText } from "../../wiki/ordering.js";
 import type { Snapshot } from "../../wiki/store/snapshot.js";
 import type { PassageIndex } from "../index/passage-index.js";
@@ -25,9 +26,15 @@ export function matchingFiles(query: Query, snapshot: Snapshot, index: PassageIn
     const wanted = { groups: [[phrase]] };
     const holders = new Set<string>();
     if (documents && documents.size * MATCHES_PER_LOOKUP < frequency) {
-      for (const hash of documents) if (index.matchesIn(hash, wanted)) holders.add(hash);
+      for (const hash of documents) {
+        stopIfCancelled();
+        if (index.matchesIn(hash, wanted)) holders.add(hash);
+      }
     } else {
-      for (const { hash } of index.all(wanted)) if (documents?.has(hash) ?? true) holders.add(hash);
+      for (const { hash } of index.all(wanted)) {
+        stopIfCancelled();
+        if (documents?.has(hash) ?? true) holders.add(hash);
+      }
     }
     documents = holders;
     if (documents.size === 0) break;
@@ -37,6 +44,9 @@ export function matchingFiles(query: Query, snapshot: Snapshot, index: PassageIn
     (!scope.isFiltered ||
       (scope.kindOf(hash).passages ?? [0]).some((_, ordinal) => scope.hasPassage(source, { hash, ordinal })));
   return [...(documents ?? [])]
-    .flatMap((hash) => snapshot.holders(hash).filter((source) => isInScope(source, hash)))
+    .flatMap((hash) => {
+      stopIfCancelled();
+      return snapshot.holders(hash).filter((source) => isInScope(source, hash));
+    })
     .sort(compareText);
 }

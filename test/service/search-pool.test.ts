@@ -5,11 +5,13 @@ import type net from "node:net";
 import { PassThrough } from "node:stream";
 import { json } from "node:stream/consumers";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { Piscina } from "piscina";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { openAccess } from "../../app/access/access.js";
 import { rootOfNamed } from "../../app/http/hosted-wiki.js";
 import { startHttpServer } from "../../app/http/server.js";
 import { jsonLog } from "../../app/operations/request-log.js";
+import { clientSignal } from "../../app/search-pool/client-signal.js";
 import { packError, unpackError } from "../../app/search-pool/packed-error.js";
 import { SearchPool } from "../../app/search-pool/search-pool.js";
 import { ServedWiki } from "../../app/served-wiki.js";
@@ -17,9 +19,13 @@ import { backUp, restore } from "../../pipeline/backup/backup.js";
 import { WikiBusy } from "../../pipeline/run/open-storage.js";
 import { purge } from "../../pipeline/upkeep/purge.js";
 import { repair } from "../../pipeline/upkeep/repair.js";
+import { PassageIndex } from "../../search/index/passage-index.js";
 import { QueryTooCostly } from "../../search/query-limits.js";
+import { cancel, cancellable, newCancelFlag, SearchCancelled } from "../../wiki/cancellation.js";
 import { NotFound } from "../../wiki/read.js";
 import { StoreDamaged } from "../../wiki/store/damage.js";
+import { DocumentTable } from "../../wiki/store/document-table.js";
+import { Snapshot } from "../../wiki/store/snapshot.js";
 import { takeRecordedUse } from "../../wiki/store/use-file.js";
 import { connected } from "../app/servers.js";
 import { HANDBOOK } from "../support/corpora.js";
@@ -151,6 +157,44 @@ describe("a search thread", () => {
   });
 });
 
+describe("a search that has begun", () => {
+  test("is cancelled on its thread when its client leaves, and the next one is not", async () => {
+    const served = new ServedWiki(plain.folder, pool);
+    const run = vi.spyOn(Piscina.prototype, "run");
+    onTestFinished(() => {
+      run.mockRestore();
+      return served.close();
+    });
+    const leaving = new AbortController();
+    const grep = clientSignal.run(leaving.signal, () =>
+      pool.run(plain.folder, { method: "grep", query: "payout", options: {} }, async () => {
+        leaving.abort();
+        return (await served.current()).filesIdentity();
+      }),
+    );
+    await expect(grep).rejects.toBeInstanceOf(SearchCancelled);
+    expect(await run.mock.results[0].value).toMatchObject({ error: { message: "the search was cancelled" } });
+    expect(await served.reader.grep("payout", {})).toEqual(plain.wiki.grep("payout"));
+  });
+
+  test.each([
+    ["grep", DocumentTable.prototype, "text"],
+    ["files", PassageIndex.prototype, "all"],
+    ["files", Snapshot.prototype, "holders"],
+  ] as const)("%s stops at the step in which it is cancelled (%#)", (method, owner, step) => {
+    const flag = newCancelFlag();
+    const original = owner[step];
+    const spy = vi.spyOn(owner, step).mockImplementation(function (...given) {
+      cancel(flag);
+      return original.apply(this, given);
+    });
+    onTestFinished(() => spy.mockRestore());
+    expect(() => cancellable(flag, () => plain.wiki[method]("payout"))).toThrow(SearchCancelled);
+    expect(spy).toHaveBeenCalledTimes(1);
+    expect(plain.wiki.files("payout").length).toBeGreaterThan(1);
+  });
+});
+
 describe("while a search is stuck", () => {
   test("pages are read, and a search past the end of the queue is refused", async () => {
     const { reply } = await stuckSearch();
@@ -204,7 +248,7 @@ describe("while a search is stuck", () => {
     expect(embedded).not.toContain("abandoned");
   });
 
-  test("its own client may leave: it keeps its thread to the end, and counts as no use", async () => {
+  test("its own client may leave: it keeps its thread while it waits, and counts as no use", async () => {
     const leaving = new AbortController();
     const { reply } = await stuckSearch({ signal: leaving.signal });
     takeRecordedUse(withMeaning.folder);
