@@ -11,27 +11,25 @@ import { Store } from "../wiki/store/store.js";
 import { canWriteStore, storeFolder } from "../wiki/store/store-files.js";
 import type { Call, SlowCalls, SlowMethod } from "./search-pool/messages.js";
 import type { SearchPool } from "./search-pool/search-pool.js";
-import { OpenWiki, whyNothingIsLive } from "./wiki.js";
-
-/** The folder has no version to serve. Nothing is wrong with the request, and a later one may succeed. */
-export class WikiUnavailable extends DreamwikiError {}
+import { nothingIsLive, searchableDraft, WikiUnavailable } from "./unpublished.js";
+import { OpenWiki } from "./wiki.js";
 
 /** The wiki of a server, which may start before the first build and outlive a folder that is deleted and built anew. */
 export class ServedWiki {
-  /** Until there is a version, it still finds and reads notes. */
+  /** Until there is a version, it still finds and reads notes, and the sources once a first build has them ready. */
   readonly reader: WikiReader = {
     search: (query, options) => this.#search(query, options),
     files: (query, options) => this.#run({ method: "files", query, options }),
-    read: async (id, options) => readNote(this.folder, id, options) ?? (await this.current()).read(id, options),
+    read: async (id, options) => readNote(this.folder, id, options) ?? (await this.searchable()).read(id, options),
     links: async (id) => (await this.current()).links(id),
     grep: (query, options) => this.#run({ method: "grep", query, options }),
-    list: async (folder) => (await this.current()).list(folder),
-    symbol: async (name, options) => (await this.current()).symbol(name, options),
+    list: async (folder) => (await this.searchable()).list(folder),
+    symbol: async (name, options) => (await this.searchable()).symbol(name, options),
     status: async () => (await this.current()).status(),
   };
   readonly folder: string;
   readonly pool: SearchPool | undefined;
-  #open: { wiki: OpenWiki; storeInode: bigint | undefined } | undefined;
+  #open: { wiki: OpenWiki; storeInode: bigint | undefined; isLive?: true } | undefined;
   #opening: Promise<OpenWiki> | undefined;
 
   /** Without a pool, as for a single client, it searches on this thread. */
@@ -42,6 +40,16 @@ export class ServedWiki {
 
   /** Rejects with `WikiUnavailable` until a version is published. Ask again for each request. */
   async current(): Promise<OpenWiki> {
+    const wiki = await this.searchable();
+    if (this.#open?.wiki === wiki && !this.#open.isLive) {
+      wiki.assertLive();
+      this.#open.isLive = true;
+    }
+    return wiki;
+  }
+
+  /** Like `current`, but also while a first build has only its sources ready. */
+  async searchable(): Promise<OpenWiki> {
     if (this.#open && this.#open.storeInode === this.#storeInode()) return this.#open.wiki;
     this.#opening ??= this.#reopen().finally(() => {
       this.#opening = undefined;
@@ -55,7 +63,7 @@ export class ServedWiki {
     return wiki instanceof WikiUnavailable ? wiki.message : undefined;
   }
 
-  /** Whether a search would be answered: there is a live version, and its store and index can be read. */
+  /** Whether a search would be answered in full: there is a live version, and its store and index can be read. */
   async isReady(): Promise<boolean> {
     try {
       // A word that no corpus holds costs one look into the index, and counts as nobody's question.
@@ -101,28 +109,36 @@ export class ServedWiki {
     await wiki?.close();
   }
 
-  async #search(query: string, options: SearchOptions): Promise<SearchResult> {
-    const wiki = await this.currentOrObstacle();
-    if (wiki instanceof OpenWiki) return this.#run({ method: "search", query, options });
+  /** Searches the notes alone, in place of a wiki that is unavailable. Without any, it throws the `obstacle`. */
+  searchNotes(query: string, options: SearchOptions, obstacle: WikiUnavailable): SearchResult {
     const { mode, maxTokens = DEFAULT_MAX_TOKENS } = options;
     const notes = mode === "search" || isNarrowed(options) ? [] : readNotes(this.folder);
-    if (notes.length === 0) throw wiki;
-    const notice = `Only notes were searched: ${wiki.message}.`;
+    if (notes.length === 0) throw obstacle;
+    const notice = `Only notes were searched: ${obstacle.message}.`;
     return notesAlone(query, searchNotes(query, notes, maxTokens), notice);
   }
 
+  async #search(query: string, options: SearchOptions): Promise<SearchResult> {
+    try {
+      return await this.#run({ method: "search", query, options });
+    } catch (error) {
+      if (error instanceof WikiUnavailable) return this.searchNotes(query, options, error);
+      throw error;
+    }
+  }
+
   async #run<Method extends SlowMethod>(call: Call<Method>): Promise<SlowCalls[Method]["result"]> {
-    const wiki = await this.current();
+    const wiki = await this.searchable();
     if (!this.pool) return wiki[call.method](call.query, call.options);
     // Asked again, since the folder may be replaced while the call waits its turn.
-    return this.pool.run(this.folder, call, async () => (await this.current()).filesIdentity());
+    return this.pool.run(this.folder, call, async () => (await this.searchable()).filesIdentity());
   }
 
   async #reopen(): Promise<OpenWiki> {
     await this.close();
     const storeInode = this.#storeInode();
     try {
-      await this.#assertPublished();
+      await this.#assertSearchable();
       this.#open = { wiki: new OpenWiki(this.folder, {}), storeInode };
       return this.#open.wiki;
     } catch (error) {
@@ -131,11 +147,11 @@ export class ServedWiki {
   }
 
   /** Asks the store alone: opening the whole wiki would race a first build to create the index. */
-  async #assertPublished(): Promise<void> {
+  async #assertSearchable(): Promise<void> {
     const store = this.#openStore();
-    const problem = store.versions.live() ? undefined : whyNothingIsLive(store);
+    const problem = searchableDraft(store) || store.versions.live() ? undefined : nothingIsLive(store);
     await store.close();
-    if (problem) throw new DreamwikiError(problem);
+    if (problem) throw problem;
   }
 
   #openStore(): Store {

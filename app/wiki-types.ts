@@ -74,7 +74,8 @@ export interface ExportedPage {
 
 /**
  * A built wiki. Each call sees one whole version, the live one, so it can stay open while
- * builds come and go. Calls throw a `DreamwikiError` for what the caller can put right.
+ * builds come and go. Sources can be searched and read as soon as a first build has indexed them.
+ * Calls throw a `DreamwikiError` for what the caller can put right.
  */
 export interface Wiki {
   search(query: string, options?: SearchOptions): SearchResult;

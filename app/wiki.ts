@@ -29,7 +29,7 @@ import { readSourceUrls, sourceUrl, whyLinksAreMissing, withUrl } from "../wiki/
 import { masksInNotes, readNotes } from "../wiki/notes/notebook.js";
 import { withdrawalsIn } from "../wiki/notes/withdrawals.js";
 import { citationsOf, pageFile } from "../wiki/page/page.js";
-import { type ReadOptions, type ReadResult, read, readNote } from "../wiki/read.js";
+import { NotFound, type ReadOptions, type ReadResult, read, readNote } from "../wiki/read.js";
 import { isStale } from "../wiki/store/changed-files.js";
 import { Snapshot } from "../wiki/store/snapshot.js";
 import { type Store, StoreReplaced } from "../wiki/store/store.js";
@@ -40,6 +40,7 @@ import type { VersionRecord } from "../wiki/store/version-table.js";
 import { estimateTokens } from "../wiki/text/tokens.js";
 import type { WikiContents } from "./reader/site.js";
 import type { FilesIdentity } from "./search-pool/messages.js";
+import { DraftSources, nothingIsLive, PAGES_TO_COME, searchableDraft } from "./unpublished.js";
 import type { ExportedPage, OpenOptions, Status, VersionInfo, Wiki } from "./wiki-types.js";
 
 export type { Status, Wiki };
@@ -58,8 +59,10 @@ interface Follower {
   onUse(pages: string[]): void;
 }
 
+/** A version, or the sources of a first build that has yet to publish one. */
 interface View {
-  record: VersionRecord;
+  /** Another whenever what is shown may differ. */
+  id: string;
   snapshot: Snapshot;
   searcher: Searcher;
 }
@@ -82,27 +85,30 @@ export class OpenWiki implements Wiki {
     const { mode, maxTokens = DEFAULT_MAX_TOKENS } = options;
     const allNotes = mode === "search" || isNarrowed(options) ? [] : readNotes(this.#folder);
     const notes = searchNotes(query, allNotes, NOTES_SHARE * maxTokens);
-    if (allNotes.length > 0 && this.#store().versions.newest() === undefined) {
+    if (allNotes.length > 0 && !searchableDraft(this.#store()) && !this.#store().versions.newest()) {
       return notesAlone(query, notes, "No build has finished, so only notes were searched.");
     }
     const room = notes.reduce((left, { text }) => left - estimateTokens(text), maxTokens);
     const urls = readSourceUrls(this.#folder);
-    const result = this.#searching((searcher, snapshot) => {
+    const { isDraft, ...result } = this.#searching(({ searcher, snapshot }) => {
       const found = searcher.search(
         query,
         notes.length > 0 ? { ...options, maxTokens: room } : options,
         readUserWords(this.#folder),
       );
-      return { ...found, passages: found.passages.map((hit) => withUrl(urls, hit, snapshot)) };
+      const passages = found.passages.map((hit) => withUrl(urls, hit, snapshot));
+      return { ...found, passages, isDraft: snapshot instanceof DraftSources };
     });
     if (options.recordsUse !== false) this.#recordUse(result.pages.map(({ name }) => name));
     const isNoticeMoot = notes.length > 0 && result.pages.length + result.passages.length === 0;
-    const notice = [!isNoticeMoot && result.notice, whyLinksAreMissing(urls)].filter(Boolean).join(" ") || null;
+    const notice =
+      [isDraft && PAGES_TO_COME, !isNoticeMoot && result.notice, whyLinksAreMissing(urls)].filter(Boolean).join(" ") ||
+      null;
     return withNotes({ ...result, notice }, notes);
   }
 
   files(query: string, filters: Filters = {}): string[] {
-    return this.#searching((searcher) => searcher.files(query, filters));
+    return this.#searching(({ searcher }) => searcher.files(query, filters));
   }
 
   links(id: string): Links {
@@ -111,22 +117,31 @@ export class OpenWiki implements Wiki {
   }
 
   symbol(name: string, options: SymbolOptions = {}): SymbolResult {
-    return lookUpSymbol(this.contents().graph, name, options);
+    return this.#steadily(({ snapshot }) =>
+      lookUpSymbol(new CorpusGraph(this.#files.indexes.graph, snapshot), name, options),
+    );
   }
 
   grep(pattern: string, options: GrepOptions = {}): GrepResult {
-    return grep(this.#current().snapshot, pattern, options);
+    const { snapshot } = options.pages ? this.#current() : this.#searchable();
+    return grep(snapshot, pattern, options);
   }
 
   list(folder?: string): Listing {
-    return listFolder(this.#current().snapshot, folder);
+    return listFolder(this.#searchable().snapshot, folder);
   }
 
   read(id: string, options: ReadOptions = {}): ReadResult {
     const note = readNote(this.#folder, id, options);
     if (note) return note;
-    const { snapshot } = this.#current();
-    const result = read(snapshot, id, options, (page) => withdrawalsIn(this.#folder).takeFrom(page));
+    const { snapshot } = this.#searchable();
+    let result: ReadResult;
+    try {
+      result = read(snapshot, id, options, (page) => withdrawalsIn(this.#folder).takeFrom(page));
+    } catch (error) {
+      if (!(error instanceof NotFound && snapshot instanceof DraftSources)) throw error;
+      throw new NotFound(`${error.message} (the pages are still being written)`);
+    }
     if (result.kind === "page") {
       this.#recordUse([result.id]);
       return result;
@@ -231,26 +246,44 @@ export class OpenWiki implements Wiki {
 
   /** Opens the wiki's newest files, if need be, and says which they are. */
   filesIdentity(): FilesIdentity {
-    this.#current();
+    this.#searchable();
     const { identity, holdsLocks } = this.#files;
     return { identity, holdsLocks };
+  }
+
+  /** Throws `WikiUnavailable` unless a version is live. */
+  assertLive(): void {
+    this.#current();
   }
 
   close(): Promise<void> {
     return closeStorage(this.#files);
   }
 
-  /** The store gives each call one state of itself, but the index does not: a prune may take a version from under a search. */
-  #searching<Result>(search: (searcher: Searcher, snapshot: Snapshot) => Result): Result {
-    for (;;) {
-      const { record, searcher, snapshot } = this.#current();
-      const { store } = this.#files;
-      const isKept = (): boolean => store.versions.all().some(({ version }) => version === record.version);
-      if (isIndexBehind(this.#files, record.version) && isKept())
+  #searching<Result>(search: (view: View) => Result): Result {
+    return this.#steadily((view) => {
+      if (isIndexBehind(this.#files, view.snapshot.version) && this.#isStillThere(view))
         throw new DreamwikiError('the search index is missing or out of date; run "dreamwiki check --repair"');
-      const result = search(searcher, snapshot);
-      if (isKept()) return result;
+      return search(view);
+    });
+  }
+
+  /**
+   * The store gives each call one state of itself, but the index and the graph do not: a prune may take a version from
+   * under a search, and a resumed build a draft.
+   */
+  #steadily<Result>(look: (view: View) => Result): Result {
+    for (;;) {
+      const view = this.#searchable();
+      const result = look(view);
+      if (this.#isStillThere(view)) return result;
     }
+  }
+
+  #isStillThere({ id, snapshot }: View): boolean {
+    const { store } = this.#files;
+    if (snapshot instanceof DraftSources) return id === `draft ${searchableDraft(store)}`;
+    return store.versions.all().some(({ version }) => version === snapshot.version);
   }
 
   #recordUse(pages: string[]): void {
@@ -272,25 +305,30 @@ export class OpenWiki implements Wiki {
     return this.#files.store;
   }
 
-  #current(): View {
+  #current(): View & { record: VersionRecord } {
     const store = this.#store();
     const { version } = this.#options;
     const record = version === undefined ? store.versions.live() : store.versions.get(version);
-    if (!record) throw new DreamwikiError(whyNothingIsLive(store));
-    if (this.#view?.record.version !== record.version) {
-      const snapshot = new Snapshot(store, record.version);
-      const searcher = new Searcher(snapshot, this.#files.indexes, (source) => isStale(store, record.version, source));
-      this.#view = { record, snapshot, searcher };
-    }
-    return { ...this.#view, record };
+    if (!record) throw nothingIsLive(store);
+    return { ...this.#viewOf(`version ${record.version}`, () => new Snapshot(store, record.version)), record };
   }
-}
 
-export function whyNothingIsLive({ versions, wikiFolder }: Store): string {
-  const waiting = versions.newest()?.version;
-  return waiting === undefined
-    ? `the first build of ${wikiFolder} has not finished; wait for it, or run it again to resume`
-    : `version ${waiting} awaits review; read it with --at ${waiting}, and make it live with "dreamwiki promote ${waiting}"`;
+  /** For the calls that need no page, and so need not wait for a first build to write any. */
+  #searchable(): View {
+    const store = this.#store();
+    const draft = this.#options.version === undefined && searchableDraft(store);
+    return draft ? this.#viewOf(`draft ${draft}`, () => new DraftSources(store)) : this.#current();
+  }
+
+  #viewOf(id: string, open: () => Snapshot): View {
+    if (this.#view?.id !== id) {
+      const { store, indexes } = this.#files;
+      const snapshot = open();
+      const searcher = new Searcher(snapshot, indexes, (source) => isStale(store, snapshot.version, source));
+      this.#view = { id, snapshot, searcher };
+    }
+    return this.#view;
+  }
 }
 
 function openFiles(folder: string): Files {

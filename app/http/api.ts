@@ -73,7 +73,7 @@ export function apiRoutes(served: ServedWiki): Hono {
   api.get("/sources/:id{.+}", async (context) => {
     const { startLine, endLine = Number.POSITIVE_INFINITY } = parametersOf(context, sourceParameters);
     const range = { startLine, endLine: Math.min(endLine, startLine + MAX_LINES - 1) };
-    const result = (await served.current()).read(context.req.param("id"), range);
+    const result = (await served.searchable()).read(context.req.param("id"), range);
     if (result.kind === "page") throw new NotFound(`${result.id} is a page; it is at /api/pages/${result.id}`);
     return context.json(result);
   });
@@ -81,7 +81,9 @@ export function apiRoutes(served: ServedWiki): Hono {
   api.get("/links/:id{.+}", async (context) => context.json((await served.current()).links(context.req.param("id"))));
 
   api.get("/symbols/:name", async (context) =>
-    context.json((await served.current()).symbol(context.req.param("name"), parametersOf(context, symbolParameters))),
+    context.json(
+      (await served.searchable()).symbol(context.req.param("name"), parametersOf(context, symbolParameters)),
+    ),
   );
 
   api.get("/status", async (context) => context.json((await served.current()).status()));

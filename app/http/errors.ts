@@ -6,7 +6,7 @@ import { DreamwikiError } from "../../wiki/errors.js";
 import { NotFound } from "../../wiki/read.js";
 import type { RequestRecord } from "../operations/request-log.js";
 import { RETRY_AFTER_SECONDS, SearchRefused } from "../search-pool/search-pool.js";
-import { WikiUnavailable } from "../served-wiki.js";
+import { WikiUnavailable } from "../unpublished.js";
 
 /** Nothing, for a failure of the server's own. */
 export function statusFor(error: Error): ContentfulStatusCode | undefined {

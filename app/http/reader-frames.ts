@@ -1,8 +1,8 @@
-import type { Snapshot } from "../../wiki/store/snapshot.js";
 import type { VersionRecord } from "../../wiki/store/version-table.js";
 import { type Frame, liveAddresses } from "../reader/addresses.js";
 import { currentSite, loadSite, type Site, siteOfNotes } from "../reader/site.js";
-import { type ServedWiki, WikiUnavailable } from "../served-wiki.js";
+import type { ServedWiki } from "../served-wiki.js";
+import { WikiUnavailable } from "../unpublished.js";
 import { OpenWiki } from "../wiki.js";
 
 /** Makes the frames of one served wiki, whose addresses start at `root`. */
@@ -18,12 +18,6 @@ export class ReaderFrames {
     return this.#around(
       wiki instanceof WikiUnavailable ? siteOfNotes(this.served.folder) : currentSite(wiki.contents()),
     );
-  }
-
-  /** The same object for as long as the same version is live. */
-  async liveSnapshot(): Promise<Snapshot | undefined> {
-    const wiki = await this.served.currentOrObstacle();
-    return wiki instanceof WikiUnavailable ? undefined : wiki.contents().snapshot;
   }
 
   /** Of the version that a wiki was opened at, as it was published. */

@@ -6,6 +6,7 @@ import type { Frame } from "../reader/addresses.js";
 import { hitsOf, quickHits, withCompletions } from "../reader/search/hits.js";
 import { type Answer, MOST_HITS, searchView } from "../reader/views/search.js";
 import { SearchRefused } from "../search-pool/search-pool.js";
+import { WikiUnavailable } from "../unpublished.js";
 import { parametersOf, wholeNumber } from "./parameters.js";
 import type { ReaderFrames } from "./reader-frames.js";
 
@@ -32,8 +33,14 @@ export function searchRoutes(frames: ReaderFrames): Hono {
     try {
       // A question half typed is no use of a page.
       const uncounted = { ...options, recordsUse: false };
-      const searched = await frames.liveSnapshot();
-      const result = await frames.served.reader.search(query, uncounted);
+      const { served } = frames;
+      const wiki = await served.currentOrObstacle();
+      const searched = wiki instanceof WikiUnavailable ? undefined : wiki.contents().snapshot;
+      // The reader shows no source before there is a version, so a hit in a first build's draft would lead nowhere.
+      const result =
+        wiki instanceof WikiUnavailable
+          ? served.searchNotes(query, uncounted, wiki)
+          : await served.reader.search(query, uncounted);
       const frame = await frames.live();
       // Another version went live meanwhile, and the hits may name pages that it lacks.
       if (frame.site.snapshot !== searched) return ask(query, options);

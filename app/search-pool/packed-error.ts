@@ -5,9 +5,19 @@ import { DreamwikiError } from "../../wiki/errors.js";
 import { NotFound } from "../../wiki/read.js";
 import { StoreDamaged } from "../../wiki/store/damage.js";
 import { StoreOutdated } from "../../wiki/store/lmdb.js";
+import { WikiUnavailable } from "../unpublished.js";
 
 /** What reading a wiki can throw. A class stands before the one that it extends. */
-const KINDS = [NotFound, QueryTooCostly, WikiBusy, DamagedIndex, StoreDamaged, StoreOutdated, DreamwikiError];
+const KINDS = [
+  NotFound,
+  QueryTooCostly,
+  WikiBusy,
+  DamagedIndex,
+  StoreDamaged,
+  StoreOutdated,
+  WikiUnavailable,
+  DreamwikiError,
+];
 
 /** An error on its way between threads, where it would lose its class, and so its status code. */
 export interface PackedError {
