@@ -1,9 +1,24 @@
 import os from "node:os";
+import path from "node:path";
 import { expect } from "vitest";
-import type { ClaudeOptions } from "../../app/index.js";
+import { TASK_KINDS } from "../../agents/tasks/kinds.js";
+import { build, type ClaudeOptions, note } from "../../app/index.js";
+import { dreamRounds } from "../../pipeline/dream-rounds.js";
+import { readChecks } from "../../pipeline/evaluation/questions.js";
+import { answerQuestions } from "../../pipeline/models/answers.js";
 import { resolveWorkers } from "../../pipeline/options/run-options.js";
-import { apiError, calling, type Deviation, honestly } from "../agents-at-work/scripted-model.js";
+import { tune } from "../../pipeline/tuning/tune.js";
+import {
+  apiError,
+  calling,
+  type Deviation,
+  honestly,
+  submitting,
+  summaryFor,
+  writing,
+} from "../agents-at-work/scripted-model.js";
 import { meeting, staged, TOPICS, WHOLE_BUILD, WRITER } from "../agents-at-work/stage.js";
+import { folderWith, writeFiles } from "../support/files.js";
 import { startRedis, testWithRedis as test } from "../support/redis.js";
 import { LEASE_MS, launch } from "./fleet.js";
 
@@ -26,6 +41,81 @@ async function stagedOnFleet(deviation: Deviation) {
       ),
   };
 }
+
+const OUTLINE = {
+  add: [
+    { title: "Reversals", table: { rows: { sources: ["support/"] }, columns: ["Meaning", "Fee"] } },
+    { title: "How money moves", brief: "From a payment to the bank.", overview: true },
+  ],
+  // Two pages of one title, which nobody writes, ask for a merge.
+  rename: [{ page: "fern", title: "Chargeback" }],
+};
+const ROWS = `| # | Meaning | Fee |
+| --- | --- | --- |
+| 1 | Forced by the bank[@support/chargeback.md:3] | 15 euros[@support/chargeback.md:5] |
+| 2 | Money back to the card[@support/refund.md:3] | not found |`;
+
+const everyKind: Deviation = (turn) => {
+  const { kind, subject } = turn;
+  if (kind === "plan") return submitting(OUTLINE);
+  if (kind === "rows") return writing(ROWS);
+  if (kind === "overview")
+    return writing(`Merchants are paid by transfer.[@billing/payout.md:3]\n\n${summaryFor(turn)}`);
+  if (kind === "write" && subject !== "payout") return writing("---\nskip: The quotes say it all.\n---");
+  if (kind === "note") return submitting({ verdict: "unsupported" });
+  if (kind === "lessons") return submitting({ lessons: [] });
+  if (kind === "questions") return submitting({ questions: [] });
+  return kind === "reflect" ? submitting({ instructions: "Quote fees." }) : undefined;
+};
+
+test("a worker does every kind of task, and the rows that it fills make a table", async () => {
+  const stage = await stagedOnFleet(everyKind);
+  const depots = Array.from({ length: 8 }, (_, at) => ({
+    depot: `depot${at}`,
+    keeper: `keeper${at}`,
+    file: `log/${at}.txt`,
+  }));
+  writeFiles(stage.corpus, {
+    ...Object.fromEntries(depots.map(({ file, depot, keeper }) => [file, `ask ${keeper}, who keeps ${depot}\n`])),
+    "garden/fern.md":
+      "# Fern\n\nA fern is a shade plant with fronds and spores.\n\nEvery fern likes damp soil under tall trees.\n",
+    "garden/spring.md": "# Spring\n\nGardeners divide each [fern](fern.md) when its shoots uncurl.\n",
+    "sessions/monday.jsonl": ["user", "assistant", "user"]
+      .map((role) => JSON.stringify({ role, content: "Never edit a migration once it has shipped." }))
+      .join("\n"),
+  });
+  await note({ wiki: stage.folder, text: "A payout is never sent on a Sunday." });
+  stage.worker();
+  const claude = { budgetUsd: 5, connection: { apiKey: COORDINATORS_KEY, baseURL: stage.fake.baseURL } };
+  const run = { wiki: stage.folder, redis: stage.redis.url, agent: { claude } };
+
+  // Lessons are drawn only where the roots have names.
+  const roots = ["billing", "support", "log", "garden", "sessions"].map((name) => [
+    name,
+    path.join(stage.corpus, name),
+  ]);
+  const built = await build({ ...run, corpus: Object.fromEntries(roots) });
+  expect(stage.page("reversals").markdown).toMatch(/chargeback.*15 euros.*\n.*refund.*Not found/);
+  // Agents pose questions only while none is left to mend.
+  const posed = await dreamRounds(run);
+  const questions = depots.map(({ file, depot, keeper }) => ({
+    question: `Who keeps ${depot}?`,
+    answer: keeper,
+    gold: [file],
+  }));
+  const dreamt = await dreamRounds({ ...run, questions });
+  const facts = depots.map(({ file, depot, keeper }) =>
+    JSON.stringify({ fact: `ask ${keeper}, who keeps ${depot}`, source: file }),
+  );
+  const checks = readChecks(path.join(folderWith({ "checks.jsonl": facts.join("\n") }), "checks.jsonl"));
+  const tuned = await tune({ ...run, checks, rounds: 1 });
+  const { answers } = await answerQuestions(run, claude, [{ question: "What is a chargeback?", mode: "both" }]);
+
+  for (const { agents } of [built, posed, dreamt, tuned]) expect(agents).toMatchObject({ failed: [], stop: null });
+  expect(answers[0].claims).not.toEqual([]);
+  expect(new Set(stage.turns().map(({ kind }) => kind))).toEqual(new Set(TASK_KINDS.map(({ name }) => name)));
+  stage.expectSound();
+});
 
 test("the budget holds across two workers, also when one is killed with calls in flight", async () => {
   // A thread holds four agents, so five at once are on both workers.
