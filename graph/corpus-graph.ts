@@ -24,6 +24,9 @@ export interface DefinedAt {
   source: string | undefined;
 }
 
+const LINKING_PATHS = `SELECT DISTINCT nodes.path FROM links JOIN nodes ON nodes.id = node
+  WHERE name IN (SELECT value FROM json_each(?2)) AND target = (SELECT id FROM paths WHERE path = ?3) AND ${IN_VERSION}`;
+
 /** The graph of one version. */
 export class CorpusGraph {
   readonly #file: GraphFile;
@@ -73,10 +76,16 @@ export class CorpusGraph {
 
   /** The sources that link to this one or import it, in order. */
   linksTo(source: string): string[] {
-    const sql = `SELECT DISTINCT paths.path FROM links JOIN nodes ON nodes.id = node JOIN paths ON paths.id = nodes.path
-      WHERE name IN (SELECT value FROM json_each(?2)) AND target = (SELECT id FROM paths WHERE path = ?3) AND ${IN_VERSION}`;
-    const names = JSON.stringify(namesOfTarget(source).map(nameHash));
-    return this.#file.all<[string]>(sql, this.snapshot.version, names, source).flat().sort(compareText);
+    const sql = `SELECT path FROM paths WHERE id IN (${LINKING_PATHS})`;
+    return this.#file
+      .all<[string]>(sql, ...this.#asTarget(source))
+      .flat()
+      .sort(compareText);
+  }
+
+  countLinksTo(source: string, atMost: number): number {
+    const sql = `SELECT count(*) FROM (${LINKING_PATHS} LIMIT ?4)`;
+    return this.#file.value(sql, ...this.#asTarget(source), BigInt(atMost)) ?? 0;
   }
 
   /** Each source that has links, with where they lead. Far quicker than asking for one source at a time. */
@@ -112,5 +121,9 @@ export class CorpusGraph {
   /** Runs many small reads as one, which spares each of them taking a lock. */
   reading<Result>(work: () => Result): Result {
     return this.#file.transaction(work);
+  }
+
+  #asTarget(source: string): [version: number, names: string, source: string] {
+    return [this.snapshot.version, JSON.stringify(namesOfTarget(source).map(nameHash)), source];
   }
 }

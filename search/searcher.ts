@@ -33,10 +33,9 @@ import {
 } from "./search-types.js";
 
 /** How many more candidates than results are taken from the engine, whose order is only near to ours. */
-const EXTRA_CANDIDATES = 30;
-/** `both` takes at least this many, unless the index has so many passages that each costs several times as much. */
+const EXTRA_CANDIDATES = { usually: 30, inLargeIndex: 20 };
+/** `both` takes at least this many, unless the index is large. */
 const MATCHES_RERANKED = 60;
-const LARGE_INDEX = 50_000;
 
 /** Beside passages, pages are there for orientation: only a few, only good ones, and within a share of the tokens. */
 const PAGES_BESIDE_PASSAGES = { pages: 2, tokenShare: 0.25, minCoverage: 0.5 };
@@ -162,10 +161,9 @@ export class Searcher {
       const hash = this.#snapshot.sourceHash(source);
       return hash !== undefined && scope.hasSource(source, hash) && scope.hasPassage(source, { hash, ordinal: 0 });
     };
-    const depth = Math.max(
-      mode === "both" && this.#sourceRanker.passages < LARGE_INDEX ? MATCHES_RERANKED : 0,
-      limit + EXTRA_CANDIDATES,
-    );
+    const depth = this.#sourceRanker.isLarge
+      ? limit + EXTRA_CANDIDATES.inLargeIndex
+      : Math.max(mode === "both" ? MATCHES_RERANKED : 0, limit + EXTRA_CANDIDATES.usually);
     const query = withOtherNames(parseQuery(text), synonyms);
     assertAffordablePhrases(query.required, (term) => this.#sourceRanker.frequency(term));
     // Someone who asks for an exact phrase wants the passages that hold it, and no others.
@@ -182,6 +180,7 @@ export class Searcher {
               passages.query,
               this.#snapshot,
               this.#pageRanker,
+              mode === "wiki" ? 2 * limit : 0,
               scope.under || scope.isFiltered ? isWanted : undefined,
             ),
     });

@@ -36,8 +36,8 @@ export class FileNames {
 
   /** The sources with this term in their name, unless it is too common. */
   holding(term: string): string[] {
-    const sql = "SELECT id FROM file_names JOIN named_sources ON row = file_names.rowid WHERE terms MATCH ? LIMIT ?";
-    const ids = this.#file.all<[string]>(sql, `"${term}"`, BigInt(MAX_NAMESAKES + 1)).flat();
-    return ids.length > MAX_NAMESAKES ? [] : ids;
+    const rows = "SELECT rowid FROM file_names WHERE terms MATCH ?1 LIMIT ?2";
+    const sql = `SELECT json_group_array(id) FROM named_sources WHERE (SELECT count(*) FROM (${rows})) < ?2 AND row IN (${rows})`;
+    return JSON.parse(this.#file.value(sql, `"${term}"`, BigInt(MAX_NAMESAKES + 1)) ?? "[]");
   }
 }

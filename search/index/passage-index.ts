@@ -1,3 +1,4 @@
+import { stopIfCancelled } from "../../wiki/cancellation.js";
 import { SqliteFile } from "../../wiki/store/sqlite.js";
 import { QUERY_LIMITS, QueryTooCostly } from "../query-limits.js";
 import { FILE_NAMES_SCHEMA, FileNames } from "./file-names.js";
@@ -61,6 +62,8 @@ export class PassageIndex {
   readonly #file: SqliteFile;
   readonly #blocks: SharedBlocks;
   #matchesLeft = Number.POSITIVE_INFINITY;
+  /** One search asks for the same ranking several times, with different filters. */
+  #rankings: Map<string, number[]> | undefined;
 
   constructor(file: string) {
     this.#file = new SqliteFile(file, SCHEMA + FILE_NAMES_SCHEMA + SHARED_BLOCKS_SCHEMA);
@@ -126,11 +129,11 @@ export class PassageIndex {
 
   /** Runs the reads of one query, which is refused if it goes through more than `matches`. */
   answering<Result>(work: () => Result, matches: number = QUERY_LIMITS.matches): Result {
-    this.#matchesLeft = matches;
+    [this.#matchesLeft, this.#rankings] = [matches, new Map()];
     try {
       return this.reading(work);
     } finally {
-      this.#matchesLeft = Number.POSITIVE_INFINITY;
+      [this.#matchesLeft, this.#rankings] = [Number.POSITIVE_INFINITY, undefined];
     }
   }
 
@@ -161,14 +164,30 @@ export class PassageIndex {
     return this.#file.all<[string]>(sql, start, `${start}~`).flat();
   }
 
-  /** Matches by the engine's own ranking, best first. Stop reading when you have enough. */
-  ranked(query: IndexQuery): Generator<PassageRef> {
-    return this.#matches("ORDER BY bm25(passages, 3, 1.5, 1)", query);
+  /**
+   * Matches by the engine's own ranking, best first. To rank by a phrase, the engine reads all its postings. With
+   * `rankedBy` it ranks by those phrases alone, and a match must hold one of them too.
+   */
+  *ranked(query: IndexQuery, rankedBy?: Phrase[]): Generator<PassageRef> {
+    const expressions = [...(rankedBy ? [{ groups: [rankedBy] }] : []), query].map(expressionFor);
+    // The plus sign keeps the engine from looking each row up by itself.
+    const sql = `SELECT json_group_array(rowid) FROM (SELECT rowid FROM passages WHERE passages MATCH ?
+      ${rankedBy ? "AND +rowid IN (SELECT rowid FROM passages WHERE passages MATCH ?)" : ""} ORDER BY bm25(passages, 3, 1.5, 1))`;
+    const key = String(expressions);
+    const rows: number[] = this.#rankings?.get(key) ?? JSON.parse(this.#file.value(sql, ...expressions) ?? "[]");
+    this.#rankings?.set(key, rows);
+    const placesOf = this.#locator();
+    for (const row of rows) yield* placesOf(row);
   }
 
-  /** Every match, in no meaningful order. */
-  all(query: IndexQuery): Generator<PassageRef> {
-    return this.#matches("", query);
+  /** Every match, in no meaningful order. Stop reading when you have enough. */
+  *all(query: IndexQuery): Generator<PassageRef> {
+    const placesOf = this.#locator();
+    for (const [row] of this.#file.rows<[number]>(
+      "SELECT rowid FROM passages WHERE passages MATCH ?",
+      expressionFor(query),
+    ))
+      yield* placesOf(row);
   }
 
   /** Whether any passage of one document matches. */
@@ -223,15 +242,17 @@ export class PassageIndex {
     });
   }
 
-  *#matches(order: string, query: IndexQuery): Generator<PassageRef> {
-    const sql = `SELECT rowid FROM passages WHERE passages MATCH ? ${order}`;
-    let owner: Owner | undefined;
-    for (const [row] of this.#file.rows<[number]>(sql, expressionFor(query))) {
+  /** Finds the passages that each match stands for, and counts it against the query's limit. */
+  #locator(): (row: number) => PassageRef[] {
+    let last: Owner | undefined;
+    return (row) => {
+      stopIfCancelled();
       if (--this.#matchesLeft < 0)
         throw new QueryTooCostly("the query's words match too many passages to go through; add a rarer word");
-      if (!owner || row < owner.firstRow || row >= owner.firstRow + owner.passages) owner = this.#ownerOf(row);
-      for (const [hash, firstOrdinal] of owner.places) yield { hash, ordinal: firstOrdinal + row - owner.firstRow };
-    }
+      if (!last || row < last.firstRow || row >= last.firstRow + last.passages) last = this.#ownerOf(row);
+      const offset = row - last.firstRow;
+      return last.places.map(([hash, firstOrdinal]) => ({ hash, ordinal: firstOrdinal + offset }));
+    };
   }
 
   #ownerOf(row: number): Owner {

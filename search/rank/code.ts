@@ -5,6 +5,7 @@ import { termsOf } from "../../wiki/text/terms.js";
 import type { PassageIndex } from "../index/passage-index.js";
 import type { Candidate, SourcePassages } from "../retrieve/source-passages.js";
 import { type Evidence, remembering, sharesOf } from "./signal.js";
+import type { Signals } from "./weights.js";
 
 const KEYWORDS = "def class func function fn struct interface type enum trait const define".split(" ");
 /** A keyword and its name, after a Go method's receiver; or, as in C, Java and a class's methods, a name whose brackets a block follows. */
@@ -28,6 +29,8 @@ const FOR_EACH_NAME = 4;
 /** Fewer lines than this before a definition are its surroundings, such as its class or its imports. */
 const MIN_LINES_SKIPPED = 20;
 const MAX_FRAMES = 12;
+/** A header that thousands include is no likelier an answer than one that this many do. */
+const MANY_IMPORTERS = 200;
 
 /** In a corpus with code: what a passage defines, which files the question names, and what each file is for. */
 export const code: Evidence = ({ passages, matches, index }) => {
@@ -38,6 +41,18 @@ export const code: Evidence = ({ passages, matches, index }) => {
   if (!matches.some(isCode) && files.size === 0) return undefined;
 
   const identifiers = identifiersIn(query.text);
+  const isAboutCode = identifiers.length > 0 || ABOUT_CODE.test(query.text);
+  const purposeOf = (candidate: Candidate, definesAsked = false): Signals => {
+    const role = roleOf(candidate);
+    const isAskedFor = ASKS_FOR[role as keyof typeof ASKS_FOR]?.test(query.text) ?? false;
+    return {
+      test: Number(role === "test" && !isAskedFor && !definesAsked),
+      sideline: Number(role !== "code" && role !== "test" && role !== "prose" && !isAskedFor),
+    };
+  };
+  // Whoever asks a repository is asking about its code. Among many projects and their manuals, only their words show that.
+  if (ranker.isLarge && !isAboutCode && files.size === 0) return { measure: () => purposeOf };
+
   const reached = new Map<Candidate, string | null>(
     Array.from(files, ([candidate, written]) => [candidate, `the path ${written}`]),
   );
@@ -46,7 +61,9 @@ export const code: Evidence = ({ passages, matches, index }) => {
     for (const candidate of declared.length > 0 ? declared : passages.search(FOR_EACH_NAME, [[termsOf(name)]]))
       if (!reached.has(candidate)) reached.set(candidate, `the definition of ${name}`);
   }
-  for (const candidate of passages.search(matches.length / 2, [], (_, { hash }) => scope.kindOf(hash).role === "code"))
+  // Where code is scarce among the matches, it is sought by itself.
+  const wanted = ranker.isLarge && matches.filter(isCode).length >= matches.length / 4 ? 0 : matches.length / 2;
+  for (const candidate of passages.search(wanted, [], (_, { hash }) => scope.kindOf(hash).role === "code"))
     if (!reached.has(candidate)) reached.set(candidate, null);
 
   const asked = new Set(query.terms);
@@ -65,8 +82,7 @@ export const code: Evidence = ({ passages, matches, index }) => {
     const parts = termsOf(name.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
     return identifiers.includes(name) || (parts.length > 1 && spaced.includes(` ${parts.join(" ")} `));
   });
-  const importers = remembering((source: string) => Math.log(1 + graph.linksTo(source).length));
-  const isAboutCode = identifiers.length > 0 || ABOUT_CODE.test(query.text);
+  const importers = remembering((source: string) => Math.log(1 + graph.countLinksTo(source, MANY_IMPORTERS)));
   return {
     reached,
     startOf: (candidate) =>
@@ -82,7 +98,6 @@ export const code: Evidence = ({ passages, matches, index }) => {
       return (candidate) => {
         const { source } = candidate.item;
         const role = roleOf(candidate);
-        const isAskedFor = ASKS_FOR[role as keyof typeof ASKS_FOR]?.test(query.text) ?? false;
         const own = [...new Set(defined.get(candidate))].filter(isNamed);
         const { name: stem, dir } = path.posix.parse(source);
         return {
@@ -95,8 +110,7 @@ export const code: Evidence = ({ passages, matches, index }) => {
           fileName: isCode(candidate) ? spelt(stem) : 0,
           folderName: isCode(candidate) ? spelt(path.posix.basename(dir)) : 0,
           importers: role === "code" ? importers(source) / 5 : 0,
-          test: Number(role === "test" && !isAskedFor && own.length === 0),
-          sideline: Number(role !== "code" && role !== "test" && role !== "prose" && !isAskedFor),
+          ...purposeOf(candidate, own.length > 0),
           proseForCode: Number(isAboutCode && role === "prose"),
         };
       };

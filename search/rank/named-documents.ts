@@ -22,7 +22,8 @@ const CLAUSE_END = /[;；]|[.:,，。：] ?(?=(?:wh\w+|how|is|are|does|do|can|ma
 
 /** The documents that a question may name, by their paths, their titles or the names that they open with. */
 export function documentsNamedBy({ passages, matches, index }: Search): NamedDocument[] {
-  const { query } = passages;
+  const { query, ranker } = passages;
+  if (query.terms.every((term) => ranker.frequency(term) > MAX_POSTINGS)) return [];
   const proper = new Set(termsOf((query.text.match(/(?<!^)[\p{Lu}\p{Lo}\d][\p{L}\p{N}]*/gu) ?? []).join(" ")));
   const specificity = remembering((term: string) => specificityOf(term, passages, index));
   const documents = [...new Map(matches.map(({ item }) => [item.hash, item.source]))].slice(0, DOCUMENTS_WEIGHED);

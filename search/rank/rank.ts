@@ -1,6 +1,7 @@
 import { bestFirst } from "../../wiki/ordering.js";
 import type { Candidate } from "../retrieve/source-passages.js";
 import { code } from "./code.js";
+import { documents } from "./documents.js";
 import { links } from "./links.js";
 import { meaning } from "./meaning.js";
 import { documentsNamedBy } from "./named-documents.js";
@@ -12,7 +13,7 @@ import { type SignalName, type Signals, WEIGHTS, type Weights } from "./weights.
 import { wording } from "./wording.js";
 
 /** Of several ways that lead to a passage, `via` tells the first. */
-const EVIDENCE: Evidence[] = [wording, places, code, time, pages, links, meaning];
+const EVIDENCE: Evidence[] = [wording, documents, places, code, time, pages, links, meaning];
 
 /** What is left of the other evidence still breaks ties. */
 const MAX_DISPLACED = 0.95;

@@ -14,6 +14,10 @@ export const WEIGHTS = {
   /** A long text matches more by chance, and takes more of the reader's room. */
   length: -0.6,
 
+  /** In a large corpus: how often its document matches for its length, and how well its file's name or its title does. */
+  recurrence: 1.5,
+  documentName: 1.5,
+
   /** The chance that the question names its document. */
   namedDocument: 2,
   /** Takes back its match when a document is named, since that came from the words which name it. */

@@ -1,4 +1,4 @@
-import { bestFirst, compareText } from "../../wiki/ordering.js";
+import { compareText } from "../../wiki/ordering.js";
 import { spacedTerms } from "../../wiki/text/terms.js";
 import type { FileNames } from "../index/file-names.js";
 import type { Candidate, SourcePassages } from "./source-passages.js";
@@ -15,8 +15,8 @@ export function namedFiles(passages: SourcePassages, names: FileNames): Candidat
   const holdsPhrases = (id: string): boolean =>
     query.required.every((phrase) => ` ${spacedTerms(id)}`.includes(` ${phrase.join(" ")} `));
   const found: Candidate[] = [];
-  const ids = [...weights.keys()].sort((a, b) => a.length - b.length || compareText(a, b));
-  for (const id of bestFirst(ids, (it) => weights.get(it) ?? 0)) {
+  const ranked = [...weights].sort(([a, ofA], [b, ofB]) => ofB - ofA || a.length - b.length || compareText(a, b));
+  for (const [id] of ranked) {
     const opening = holdsPhrases(id) && passages.atLine(id, 1);
     if (opening && found.push(opening) === MAX_NAMED_FILES) break;
   }

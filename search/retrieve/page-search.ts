@@ -26,10 +26,12 @@ export interface PageLimits {
 
 /** Many, since each row of a table that matches by its title is one. */
 const PARTS_CONSIDERED = 200;
+/** Each is taken apart to be scored, which costs far more than a part of one that is open. */
+const PAGES_CONSIDERED = 12;
 /** After a written page, another is shown only if it scores this share of the best. */
 const RIVAL_SHARE = 0.8;
 
-const MAX_REMEMBERED_PAGES = 1000;
+const MAX_REMEMBERED_PAGES = 2500;
 
 /** A page as it stands now, with its parts by their ordinals in the index. */
 interface FoundPage {
@@ -45,13 +47,16 @@ export function matchingParts(
   query: Query,
   snapshot: Snapshot,
   ranker: Ranker,
+  pagesWanted: number,
   isWanted?: (source: string) => boolean,
 ): ScoredPart[] {
   const opened = new Map<string, FoundPage | undefined>();
+  let pagesLeft = PAGES_CONSIDERED + pagesWanted;
   const withdraw = withdrawerFor(snapshot.wikiFolder);
   const open = (hash: string): FoundPage | undefined => {
     const page = snapshot.pageByHash(hash);
     if (!page || (isWanted && !sourcesCitedBy(page).some(isWanted))) return undefined;
+    pagesLeft--;
     return asItStands(hash, page, withdraw(page));
   };
   return ranker.rank(
@@ -66,6 +71,7 @@ export function matchingParts(
       return scored?.score === 0 && page?.indexed !== page?.open.parts ? undefined : scored;
     },
     query.required.map((phrase) => [phrase]),
+    () => pagesLeft === 0,
   );
 }
 

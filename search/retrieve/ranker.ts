@@ -31,6 +31,10 @@ const ID_WEIGHT = 0.5;
 
 /** The engine scores every match, so a match must hold one of the rarest terms, up to this many postings. */
 const MAX_POSTINGS = 20_000;
+/** It reads all the postings of a term to rank by it, so past this many the commoner terms only have to be there. */
+const MAX_POSTINGS_RANKED = 50_000;
+/** Among this many passages each candidate costs several times as much, and most matches are by the way. */
+const LARGE_INDEX = 50_000;
 const MAX_REMEMBERED = 100_000;
 
 /**
@@ -39,6 +43,7 @@ const MAX_REMEMBERED = 100_000;
  */
 export class Ranker {
   readonly passages: number;
+  readonly isLarge: boolean;
   readonly #index: PassageIndex;
   readonly #frequencies = new Map<string, number>();
   readonly #wordForms: WordForms;
@@ -50,43 +55,38 @@ export class Ranker {
     this.#index = index;
     this.#wordForms = new WordForms(index);
     this.passages = passages;
+    this.isLarge = passages >= LARGE_INDEX;
     this.#averageLength = characters / passages;
   }
 
-  /** The best `depth` passages among those that `resolve` accepts, which it is asked before any cut is made. */
+  /**
+   * The best `depth` passages among those that `resolve` accepts, which it is asked before any cut is made.
+   * `isEnough` may end the search sooner.
+   */
   rank<Item>(
     query: Query,
     depth: number,
     resolve: (ref: PassageRef) => Ranked<Item> | undefined,
     required: Phrase[][] = [],
+    isEnough = (): boolean => false,
   ): Ranked<Item>[] {
-    const terms = bestFirst(query.terms, (term) => -this.frequency(term)).filter((term) => this.frequency(term) > 0);
-    if (terms.length === 0 && query.otherNames.length === 0) return [];
-    let postings = 0;
-    const rarest = terms.filter((term, position) => {
-      postings += this.frequency(term);
-      return position === 0 || postings <= MAX_POSTINGS;
-    });
-
-    const asPhrases = (group: string[]): Phrase[] => group.flatMap((term) => this.#formsOf(term)).map((form) => [form]);
     const found = new Set<Ranked<Item>>();
     const seen = new Set<string>();
-    const gather = (groups: Phrase[][]): void => {
-      for (const ref of this.#index.ranked({ groups: [...required, ...groups] })) {
+    for (const matches of this.#attempts(query, required)) {
+      if (found.size >= depth / 2 || isEnough()) break;
+      for (const ref of matches) {
         const key = `${ref.hash}:${ref.ordinal}`;
         const ranked = seen.has(key) ? undefined : resolve(ref);
         seen.add(key);
-        if (ranked && found.add(ranked).size >= depth) return;
+        if ((ranked && found.add(ranked).size >= depth) || isEnough()) break;
       }
-    };
-    // The engine reads all the postings of every term that it is given, so no term is given twice.
-    const common = terms.slice(rarest.length);
-    const isNarrow = required.length > 0 || common.length === 0;
-    if (!isNarrow) gather([asPhrases(rarest), asPhrases(common)]);
-    if (!isNarrow && found.size < depth) gather([asPhrases(rarest)]);
-    if (isNarrow || found.size < depth / 2)
-      gather([[...asPhrases(terms), ...query.otherNames.map((other) => other.terms)]]);
+    }
     return bestFirst(found, ({ score }) => score);
+  }
+
+  /** The engine's best matches, without a look at their text. */
+  proposals(query: Query): Iterable<PassageRef> {
+    return this.#attempts(query, [])[0] ?? [];
   }
 
   score<Item extends { passage: TitledPassage; source?: string }>(query: Query, item: Item): Ranked<Item> {
@@ -154,6 +154,37 @@ export class Ranker {
       );
     this.#frequencies.set(term, frequency);
     return frequency;
+  }
+
+  /** Ever looser ways to match. None is run until its matches are asked for. */
+  #attempts(query: Query, required: Phrase[][]): Iterable<PassageRef>[] {
+    const terms = bestFirst(query.terms, (term) => -this.frequency(term)).filter((term) => this.frequency(term) > 0);
+    if (terms.length === 0 && query.otherNames.length === 0) return [];
+    const index = this.#index;
+    const anyOf = (some: string[]): Phrase[] => some.flatMap((term) => this.#formsOf(term)).map((form) => [form]);
+    const otherNames = query.otherNames.map((other) => other.terms);
+    const loosest = { groups: [...required, [...anyOf(terms), ...otherNames]] };
+    const rarest = this.#rarestWithin(MAX_POSTINGS, terms);
+    const ranking = this.#rarestWithin(MAX_POSTINGS_RANKED, terms);
+    const rankedBy = ranking.length < terms.length ? anyOf(ranking) : undefined;
+    if (required.length > 0 && rankedBy)
+      return [index.ranked({ groups: required }, [...rankedBy, ...otherNames]), index.all(loosest)];
+    if (required.length > 0 || rarest.length === terms.length) return [index.ranked(loosest)];
+    return [
+      index.ranked({ groups: terms.map((term) => anyOf([term])) }, rankedBy),
+      index.ranked({ groups: [anyOf(rarest), anyOf(terms.slice(rarest.length))] }, rankedBy),
+      index.ranked({ groups: [anyOf(rarest)] }),
+      index.ranked(loosest),
+    ];
+  }
+
+  /** The first of `terms`, and as many more as keep their postings within `budget`. */
+  #rarestWithin(budget: number, terms: string[]): string[] {
+    let postings = 0;
+    return terms.filter((term, position) => {
+      postings += this.frequency(term);
+      return position === 0 || postings <= budget;
+    });
   }
 
   /** An id that stands whole counts as the rarest of terms. Where it does not, its numbers count for nothing. */

@@ -5,6 +5,9 @@ import type { StoredPage } from "../page/page.js";
 import { StoreDamaged } from "./damage.js";
 import { VersionedTable } from "./versioned-table.js";
 
+/** More than a corpus of half a million files gets. */
+const MAX_REMEMBERED = 2500;
+
 /** Pages by content hash, and which of them each version holds. Write inside a transaction. */
 export class PageTable {
   /** The pages as readers get them, once they have been dreamt on. */
@@ -17,6 +20,8 @@ export class PageTable {
   /** How often the writing of a page has been started from one brief and not finished. */
   readonly attempts: Database<{ brief: string; count: number }, string>;
   readonly #contents: Database<StoredPage, string>;
+  /** Each dream pass and each search reads many pages, and a page with a given hash never changes. */
+  readonly #remembered = new Map<string, StoredPage>();
 
   constructor(root: RootDatabase) {
     this.hashes = new VersionedTable(root, "pages");
@@ -31,10 +36,16 @@ export class PageTable {
     return [this.hashes, this.states, this.mergedInto, this.favourites];
   }
 
+  /** Others get the same object, so leave it as it is. */
   content(hash: string): StoredPage {
+    const known = this.#remembered.get(hash);
+    if (known) return known;
     const json = this.#soundJson(hash);
     if (!json) throw new StoreDamaged("a page");
-    return JSON.parse(json.toString());
+    const page: StoredPage = JSON.parse(json.toString());
+    if (this.#remembered.size === MAX_REMEMBERED) this.#remembered.clear();
+    this.#remembered.set(hash, page);
+    return page;
   }
 
   isWhole(hash: string): boolean {
