@@ -9,13 +9,15 @@ import { extractNames } from "./names/extract-names.js";
 import type { Provenance } from "./provenance/provenance.js";
 
 /** Raise this when names are extracted, or links resolved, differently. The graph is then made again from the stored text. */
-export const GRAPH_VERSION = 7;
+export const GRAPH_VERSION = 8;
 
 const SCHEMA = `
   CREATE TABLE documents(id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, names TEXT);
   -- The documents that were parsed as code.
   CREATE TABLE code(id INTEGER PRIMARY KEY, language TEXT, defined TEXT, used TEXT);
   CREATE TABLE paths(id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE);
+  -- The names by which a link could lead to a path in any version, hashed as in links.
+  CREATE TABLE path_names(name INTEGER, path INTEGER, PRIMARY KEY (name, path)) WITHOUT ROWID;
   -- A name that a document defines or, with is_path, that a file bears.
   CREATE TABLE definitions(key TEXT, is_path INTEGER, owner INTEGER, line INTEGER, passage INTEGER,
     PRIMARY KEY (key, is_path, owner)) WITHOUT ROWID;
@@ -86,7 +88,7 @@ export class GraphFile extends SqliteFile {
   forgetVersions(): void {
     this.transaction(() =>
       this.execute(
-        "DELETE FROM nodes; DELETE FROM links; DELETE FROM paths; DELETE FROM versions; DELETE FROM definitions WHERE is_path",
+        "DELETE FROM nodes; DELETE FROM links; DELETE FROM paths; DELETE FROM path_names; DELETE FROM versions; DELETE FROM definitions WHERE is_path",
       ),
     );
   }

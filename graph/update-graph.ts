@@ -1,4 +1,5 @@
 import type { Family } from "../corpus-adapters/code/outline.js";
+import { compareText } from "../wiki/ordering.js";
 import { unpackStructure } from "../wiki/store/packed-document.js";
 import type { Snapshot, Source } from "../wiki/store/snapshot.js";
 import { subjectKey } from "../wiki/text/words.js";
@@ -9,19 +10,28 @@ import { graphEntry, nameHash } from "./graph-file.js";
 import { isNote, LinkResolver, nameInLink, nameKey, namesOfTarget } from "./link-resolver.js";
 import { nameOfPath } from "./names/defined-names.js";
 
+const SOURCES_PER_REPORT = 5000;
+
 interface Node {
   id: number;
   hash: string;
+}
+
+/** A source with the document that it has now, if any, and the node that the graph has for it. */
+interface Change {
+  id: string;
+  hash: string | undefined;
+  node: Node | undefined;
 }
 
 /**
  * Updates the graph to the newest version or the draft, in one transaction. Edges are made again only for
  * the sources that have changed, and for those with a link that a new or a removed path or alias could bear on.
  */
-export function updateGraph(graph: GraphFile, snapshot: Snapshot): void {
+export function updateGraph(graph: GraphFile, snapshot: Snapshot, onProgress?: (share: number) => void): void {
   graph.transaction(() => {
     const update = new GraphUpdate(graph, snapshot);
-    update.run();
+    update.run(onProgress);
     graph.run("INSERT OR IGNORE INTO versions VALUES (?)", snapshot.version);
   });
 }
@@ -37,45 +47,81 @@ class GraphUpdate {
     this.#snapshot = snapshot;
   }
 
-  run(): void {
-    const sources = new Map(Array.from(this.#snapshot.sources(), ({ id, hash }) => [id, hash]));
-    const nodes = this.#openNodes();
-    const gone = [...nodes.keys()].filter((id) => !sources.has(id));
-    const changed = [...sources].filter(([id, hash]) => nodes.get(id)?.hash !== hash).map(([id]) => id);
-    if (gone.length + changed.length === 0) return;
-
-    const added = changed.filter((id) => !nodes.has(id));
-    const aliasesOf = (id: string): string[] =>
-      [nodes.get(id)?.hash, sources.get(id)].flatMap((hash) => this.#aliases(id, hash));
-    const affected =
-      nodes.size === 0
-        ? new Set<number>()
-        : this.#nodesLinkingTo([...gone, ...added], [...gone, ...changed].flatMap(aliasesOf));
-    // Where an import of parsed code leads is not told by its last name.
-    if (gone.length + added.length > 0 || changed.some((id) => MODULE_MANIFEST.test(id))) {
-      const sql = "SELECT nodes.id FROM nodes JOIN code ON code.id = document WHERE until IS NULL";
-      for (const [node] of this.#graph.all<[number]>(sql)) affected.add(node);
-    }
-    const relinked = [...nodes].flatMap(([id, node]) =>
-      affected.has(node.id) && sources.get(id) === node.hash ? [id] : [],
+  run(onProgress?: (share: number) => void): void {
+    const base = this.#graph.value<number | null>(
+      "SELECT max(version) FROM versions WHERE version < ?",
+      this.#snapshot.version,
     );
-    const resolver = new LinkResolver([...sources.keys()], (id) => this.#aliases(id, sources.get(id)));
-    for (const id of gone) this.#close(nodes.get(id));
+    const changes = this.#changesSince(base ?? 0);
+    if (changes.length === 0) return;
+
+    const present = changes.filter(({ hash }) => hash !== undefined);
+    const affected = this.#graph.value("SELECT 1 FROM nodes") ? this.#affectedBy(changes) : undefined;
+    const redone = [...present, ...(affected ?? [])];
+    const ids = new Set([...present.map(({ id }) => id), ...(affected ? this.#possibleTargets(redone) : [])]);
+    const resolver = new LinkResolver([...ids].sort(compareText), (id) =>
+      this.#aliases(id, this.#snapshot.sourceHash(id)),
+    );
+    for (const { hash, node } of changes) if (hash === undefined) this.#close(node);
     // Rows that arrive in the order of their key are written many times faster.
-    this.#graph.execute("CREATE TEMP TABLE IF NOT EXISTS new_links(name, target, node)");
-    for (const id of [...changed, ...relinked])
-      this.#redo({ id, hash: sources.get(id) ?? "" }, nodes.get(id), resolver);
     this.#graph.execute(
-      "INSERT OR IGNORE INTO links SELECT * FROM new_links ORDER BY name, target, node; DELETE FROM new_links",
+      "CREATE TEMP TABLE IF NOT EXISTS new_links(name, target, node); CREATE TEMP TABLE IF NOT EXISTS new_names(name, path)",
+    );
+    for (const [done, { id, hash = "", node }] of redone.entries()) {
+      if (done > 0 && done % SOURCES_PER_REPORT === 0) onProgress?.(done / redone.length);
+      this.#redo({ id, hash }, node, resolver);
+    }
+    this.#graph.execute(`INSERT OR IGNORE INTO links SELECT * FROM new_links ORDER BY name, target, node;
+      INSERT OR IGNORE INTO path_names SELECT * FROM new_names ORDER BY name, path;
+      DELETE FROM new_links; DELETE FROM new_names`);
+  }
+
+  /** The graph is as of `base`, but for what an earlier attempt at this version has changed. */
+  #changesSince(base: number): Change[] {
+    const hashes = new Map(Array.from(this.#snapshot.changesSince(base), ({ id, after }) => [id, after]));
+    const sql = "SELECT path FROM paths WHERE id IN (SELECT path FROM nodes WHERE since > ?1 OR until > ?1)";
+    for (const [id] of this.#graph.all<[string]>(sql, base)) hashes.set(id, this.#snapshot.sourceHash(id));
+    const hasNodes = this.#graph.value("SELECT 1 FROM nodes") !== undefined;
+    return Array.from(hashes, ([id, hash]) => ({
+      id,
+      hash,
+      node: hasNodes ? this.#openNodes("paths.path = ?", id)[0]?.node : undefined,
+    })).filter(({ hash, node }) => node?.hash !== hash);
+  }
+
+  /** The other sources whose links may now lead elsewhere. */
+  #affectedBy(changes: Change[]): Change[] {
+    const cameOrWent = changes.filter(({ hash, node }) => hash === undefined || !node).map(({ id }) => id);
+    const aliases = changes.flatMap(({ id, hash, node }) => [node?.hash, hash].flatMap((it) => this.#aliases(id, it)));
+    const nodes = this.#nodesLinkingTo(cameOrWent, aliases);
+    // Where an import of parsed code leads is not told by its last name.
+    if (cameOrWent.length > 0 || changes.some(({ id }) => MODULE_MANIFEST.test(id))) {
+      const sql = "SELECT id FROM nodes WHERE document IN (SELECT id FROM code)";
+      for (const [node] of this.#graph.all<[number]>(sql)) nodes.add(node);
+    }
+    const changed = new Set(changes.map(({ id }) => id));
+    return this.#openNodes("nodes.id IN (SELECT value FROM json_each(?))", JSON.stringify([...nodes])).filter(
+      ({ id }) => !changed.has(id),
     );
   }
 
-  #openNodes(): Map<string, Node> {
-    const sql = `SELECT paths.path, nodes.id, hash FROM nodes JOIN paths ON paths.id = nodes.path
-      JOIN documents ON documents.id = document WHERE until IS NULL`;
-    return new Map(
-      Array.from(this.#graph.rows<[string, number, string]>(sql), ([source, id, hash]) => [source, { id, hash }]),
+  /** Of the sources that the graph knows, those that have a name which these link to. */
+  #possibleTargets(sources: Change[]): string[] {
+    const names = sources.flatMap(({ id, hash = "" }) =>
+      (this.#documentOf(hash)?.[1] ?? []).map((link) => nameHash(nameInLink(id, link))),
     );
+    const sql = `SELECT path FROM paths WHERE id IN
+      (SELECT path FROM path_names WHERE name IN (SELECT value FROM json_each(?)))`;
+    const paths = this.#graph.all<[string]>(sql, JSON.stringify([...new Set(names)])).flat();
+    return paths.filter((id) => this.#snapshot.sourceHash(id) !== undefined);
+  }
+
+  #openNodes(condition: string, parameter: string): Change[] {
+    const sql = `SELECT paths.path, nodes.id, hash FROM nodes JOIN paths ON paths.id = nodes.path
+      JOIN documents ON documents.id = document WHERE until IS NULL AND ${condition}`;
+    return this.#graph
+      .all<[string, number, string]>(sql, parameter)
+      .map(([source, id, hash]) => ({ id: source, hash, node: { id, hash } }));
   }
 
   #nodesLinkingTo(paths: string[], aliases: string[]): Set<number> {
@@ -105,6 +151,8 @@ class GraphUpdate {
     this.#close(before);
     const sql = "INSERT INTO nodes(path, document, targets, since) VALUES (?, ?, ?, ?)";
     const node = graph.insert(sql, this.#pathId(id), document, json, this.#snapshot.version) ?? 0;
+    for (const name of [...namesOfTarget(id), ...this.#aliases(id, hash).map(nameKey)])
+      graph.run("INSERT INTO new_names VALUES (?, ?)", nameHash(name), this.#pathId(id));
     // A link by an alias, or an import of parsed code, is filed under its target's own name too, which is where that source looks for it.
     const namesIn = (link: string, target: string | undefined): string[] => [
       nameInLink(id, link),

@@ -28,6 +28,9 @@ import { reportOn, workRounds } from "./tasks/rounds.js";
 import { pruneIfDue } from "./upkeep/prune-versions.js";
 import { writePages } from "./write/write-pages.js";
 
+/** Of the time that planning a first build takes. */
+const GRAPH_SHARE = 0.3;
+
 /** What one version is to be made from, and by whom. */
 export interface Order {
   settings: Settings;
@@ -64,14 +67,21 @@ export async function makeVersion(storage: Storage, workers: Workers, order: Ord
   }
 
   let agentsReport: AgentsReport | undefined;
-  if (agents || !isUpToDate(store, draft, settings)) {
+  // A dream has time for what the nights have put off.
+  const isWhole = isDream && (store.plan.regions(draft.version - 1)?.all.some(({ drift }) => drift > 0) ?? false);
+  if (agents || isWhole || !isUpToDate(store, draft, settings)) {
     workers.report(stageStarted("plan"));
-    updateGraph(indexes.graph, draft);
+    const reportPlanning = (share: number): void =>
+      workers.report({ stage: "plan", done: Math.floor(100 * share), total: 100, unit: "percent" });
+    updateGraph(indexes.graph, draft, (share) => reportPlanning(GRAPH_SHARE * share));
     if (order.onSearchable && draft.version === 1 && publishAs === "live" && !gate) {
       store.log.atomically(() => store.setFact("searchableSince", store.log.lastSeq()));
       order.onSearchable();
     }
-    const base = planPages(storage, draft, settings);
+    const base = planPages(storage, draft, settings, {
+      isWhole,
+      onProgress: (share) => reportPlanning(GRAPH_SHARE + (1 - GRAPH_SHARE) * share),
+    });
     warnings.push(...(agents || store.tasks.queue() ? [] : base.unfollowed), ...base.warnings);
 
     /** Lays what agents have handed in over the plan, writes the pages, and dreams on them. No model is called. */

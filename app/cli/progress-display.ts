@@ -31,6 +31,7 @@ export class ProgressDisplay {
     if (stage !== this.#stage || done < this.#done) this.#begin(progress, now);
     this.#done = done;
     if (total === 0) return;
+    if (process.stderr.isTTY) this.#bar ??= startBar(progress);
 
     const figures = describe(progress, now - this.#stageStart);
     if (this.#bar) {
@@ -50,25 +51,25 @@ export class ProgressDisplay {
     this.stop();
     this.#stage = stage;
     this.#stageStart = now;
-    this.#lastLine = Number.NEGATIVE_INFINITY;
-    if (total === 0) {
-      warn(STAGE_NAMES[stage]);
-    } else if (process.stderr.isTTY) {
-      this.#bar = new SingleBar({
-        format: `${STAGE_NAMES[stage].padEnd(13)} [{bar}] {figures}`,
-        barsize: 16,
-        linewrap: true,
-      });
-      this.#bar.start(total, 0, { figures: "" });
-    }
+    this.#lastLine = total === 0 ? now : Number.NEGATIVE_INFINITY;
+    if (total === 0) warn(STAGE_NAMES[stage]);
   }
+}
+
+function startBar({ stage, total }: Progress): SingleBar {
+  const format = `${STAGE_NAMES[stage].padEnd(13)} [{bar}] {figures}`;
+  const bar = new SingleBar({ format, barsize: 16, linewrap: true });
+  bar.start(total, 0, { figures: "" });
+  return bar;
 }
 
 function describe({ done, total, unit }: Progress, seconds: number): string {
   const amount = (count: number): string =>
     unit === "bytes" ? formatBytes(count) : Math.round(count).toLocaleString("en-US");
-  const share = `${amount(done)} of ${amount(total)}${unit === "tokens" ? " tokens" : ""}`;
-  if (done === 0 || seconds === 0) return share;
   const rate = done / seconds;
-  return `${share}, ${amount(rate)}/s${done < total ? `, ${formatDuration((total - done) / rate)} left` : ""}`;
+  const isMeasured = done > 0 && seconds > 0;
+  const left = isMeasured && done < total ? `, ${formatDuration((total - done) / rate)} left` : "";
+  if (unit === "percent") return `${done}%${left}`;
+  const share = `${amount(done)} of ${amount(total)}${unit === "tokens" ? " tokens" : ""}`;
+  return isMeasured ? `${share}, ${amount(rate)}/s${left}` : share;
 }

@@ -48,7 +48,7 @@ export function erase(storage: Storage, erasure: Erasure, traces: string[] = [])
     const holders = [...copies.keys()].flatMap((hash) => store.sources.everHolding(hash));
     for (const id of new Set([...lost.keys(), ...readAgain.keys(), ...holders]))
       store.sources.rewrite(id, versions, (hash) => (isGone(id, hash) ? undefined : (copies.get(hash) ?? hash)));
-    store.plan.forgetMatchers(versions);
+    store.plan.forgetWhatWasLearnt(versions);
     // A prompt or a conversation that holds a source's text also names it.
     const named = [...whole, ...readAgain.keys()];
     store.tasks.removeMentioning((json) => scrubber.label(json) !== json || named.some((id) => names(json, id)));

@@ -129,9 +129,9 @@ function pastOf(storage: Storage, isKeptOut: (id: string) => boolean, cited: Map
   const { store } = storage;
   const holdings: Holdings = new Map();
   if (store.versions.newest() === undefined) return holdings;
-  const files = new Set<string>();
-  for (const [id] of store.sources.hashes.everyEntry()) if (isKeptOut(id)) files.add(id);
-  followFiles(store, files, versionsOf(store).reverse(), holdings);
+  const newestFirst = versionsOf(store).reverse();
+  const files = [...store.sources.hashes.absentIn(newestFirst[0] ?? 0)].filter(isKeptOut);
+  followFiles(store, new Set(files), newestFirst, holdings);
   addForgottenPaths(storage, cited, holdings);
   return holdings;
 }

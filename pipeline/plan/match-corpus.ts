@@ -19,7 +19,13 @@ const SOURCES_PER_COMMIT = 200;
 export function keepMatchers({ store, indexes }: Storage, draft: Snapshot, subjects: AskedSubject[]): Matcher[] {
   const learnt =
     subjects.length > 0
-      ? currentMatchers(store.plan.matchers(draft.version - 1), draft, indexes.sources, subjects)
+      ? currentMatchers(
+          store.plan.matchers(draft.version - 1),
+          textBytesOf(store, draft),
+          draft,
+          indexes.sources,
+          subjects,
+        )
       : undefined;
   store.log.atomically(() => store.plan.setMatchers(draft.version, learnt));
   return learnt?.matchers ?? [];
@@ -27,14 +33,22 @@ export function keepMatchers({ store, indexes }: Storage, draft: Snapshot, subje
 
 function currentMatchers(
   known: LearntMatchers | undefined,
+  textBytes: number,
   draft: Snapshot,
   index: PassageIndex,
   subjects: AskedSubject[],
 ): LearntMatchers {
-  let textBytes = 0;
-  for (const { hash } of draft.sources()) textBytes += draft.documents.profile(hash).textBytes;
   if (known?.subjects === valueHash(subjects) && Math.abs(textBytes / known.textBytes - 1) <= MAX_DRIFT) return known;
   return { subjects: valueHash(subjects), textBytes, matchers: matchersFor(subjects, draft, index, textBytes) };
+}
+
+/** A plan that can be updated has counted all but the changes. */
+function textBytesOf({ plan, documents }: Store, draft: Snapshot): number {
+  const bytesOf = (hash: string | undefined): number => (hash === undefined ? 0 : documents.profile(hash).textBytes);
+  const counted = plan.regions(draft.version - 1) ? draft.version - 1 : 0;
+  let textBytes = plan.figures(counted)?.textBytes ?? 0;
+  for (const { before, after } of draft.changesSince(counted)) textBytes += bytesOf(after) - bytesOf(before);
+  return textBytes;
 }
 
 /** The sources to look through when no page or row is due to each. */

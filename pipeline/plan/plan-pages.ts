@@ -3,12 +3,14 @@ import { meaningfulTerms } from "../../agents/extractive/match/statements.js";
 import { readInstructions, subjectsIn } from "../../agents/extractive/match/subjects.js";
 import { identityOfTitle } from "../../agents/extractive/plan/page-names.js";
 import type { Survey } from "../../agents/extractive/plan/plan-subjects.js";
-import { planTopicsAndAreas } from "../../agents/extractive/plan/planner.js";
+import { type PlanRequest, planTopicsAndAreas } from "../../agents/extractive/plan/planner.js";
+import { type LastPlan, updateTopicsAndAreas } from "../../agents/extractive/update/update-plan.js";
 import { PAGE, textsByName } from "../../agents/results/page-result.js";
 import { goalOf, PLAN_CHANGES } from "../../agents/results/plan-changes.js";
 import { Results } from "../../agents/results/result-type.js";
 import { CorpusGraph } from "../../graph/corpus-graph.js";
 import type { Storage } from "../../search/index/indexes.js";
+import { codeVersion } from "../../wiki/code-version.js";
 import { valueHash } from "../../wiki/content-hash.js";
 import type { Settings } from "../../wiki/folder/settings.js";
 import { compareText, uniqueBy } from "../../wiki/ordering.js";
@@ -16,8 +18,9 @@ import type { LinkTarget } from "../../wiki/page/link-mentions.js";
 import type { Plan, TopicBrief } from "../../wiki/plan/brief.js";
 import type { Matcher } from "../../wiki/plan/matcher.js";
 import { planLimits } from "../../wiki/plan/size-budget.js";
-import type { Snapshot } from "../../wiki/store/snapshot.js";
+import { Snapshot } from "../../wiki/store/snapshot.js";
 import type { Store } from "../../wiki/store/store.js";
+import { sourceChanges } from "../../wiki/store/version-diff.js";
 import { oneLine, shortened } from "../../wiki/text/markdown-text.js";
 import { isSafeFileName, nameKey, PageNamer } from "../../wiki/text/names.js";
 import { planAskedPages, userTables } from "./asked-pages.js";
@@ -28,7 +31,7 @@ import { keepMatchers, likelySources, surveySources } from "./match-corpus.js";
 const THOROUGH = 4;
 
 /** Raise this when subjects are chosen so differently that a wiki should give up its earlier ones. */
-const PLANNER_VERSION = 3;
+const PLANNER_VERSION = 4;
 
 /** The pages that the graph and the user's settings call for. What agents have decided is laid over it. */
 export interface BasePlan {
@@ -40,8 +43,16 @@ export interface BasePlan {
   unfollowed: string[];
 }
 
-/** Starts from the published version's plan rather than the draft's, so that a resumed run makes the same one. */
-export function planPages(storage: Storage, draft: Snapshot, settings: Settings): BasePlan {
+/**
+ * Starts from the published version's plan rather than the draft's, so that a resumed run makes the same one.
+ * That of a large corpus is only updated, unless `isWhole`.
+ */
+export function planPages(
+  storage: Storage,
+  draft: Snapshot,
+  settings: Settings,
+  { isWhole, onProgress }: { isWhole: boolean } & Pick<PlanRequest, "onProgress">,
+): BasePlan {
   const { store, indexes } = storage;
   const results = new Results(store.results.all());
   const previousNames = namesInUse(store, draft.version - 1, results);
@@ -66,7 +77,7 @@ export function planPages(storage: Storage, draft: Snapshot, settings: Settings)
 
   const { instructions, maxPages, maxSizePercent, sourcePages } = settings;
   const basis = valueHash([PLANNER_VERSION, instructions, maxPages, maxSizePercent, sourcePages]);
-  const general = planTopicsAndAreas({
+  const request: PlanRequest = {
     graph: new CorpusGraph(indexes.graph, draft),
     index: indexes.sources,
     title: settings.title,
@@ -74,7 +85,14 @@ export function planPages(storage: Storage, draft: Snapshot, settings: Settings)
     previousNames,
     earlier: [...earlierChoices(store, draft.version, basis).values()],
     relevance: matchers.length > 0 ? relevanceTo(matchers, survey) : undefined,
-  });
+    onProgress,
+  };
+  const planner = valueHash([codeVersion(["agents/extractive", "graph"]), basis, settings.title, allMatchers]);
+  const last = isWhole || sourcePages ? undefined : lastPlan(storage, draft, planner);
+  const general = indexes.sources.reading(() =>
+    request.graph.reading(() => (last && updateTopicsAndAreas(request, last)) ?? planTopicsAndAreas(request)),
+  );
+  store.log.atomically(() => store.plan.setRegions(draft.version, general.regions && { ...general.regions, planner }));
   const namer = new PageNamer([
     ...previousNames.values(),
     ...[...general.topics, ...general.series, ...general.areas].map(({ name }) => name),
@@ -93,6 +111,15 @@ export function planPages(storage: Storage, draft: Snapshot, settings: Settings)
     warnings: asked.warnings,
     unfollowed: isOutlined ? [] : warningsAbout(settings, matchers, survey),
   };
+}
+
+/** Nothing if there is none to update, or if other code or settings made it. */
+function lastPlan({ store, indexes }: Storage, draft: Snapshot, planner: string): LastPlan | undefined {
+  const version = draft.version - 1;
+  const regions = store.plan.regions(version);
+  if (regions?.planner !== planner) return undefined;
+  const graph = new CorpusGraph(indexes.graph, new Snapshot(store, version));
+  return { plan: store.plan.read(version), regions, graph, changes: sourceChanges(store, version, draft.version) };
 }
 
 /** By identity, the names of the last plan's pages and of those that agents have written or asked for. */

@@ -7,7 +7,7 @@ export interface Progress {
   stage: "ingest" | "plan" | "write" | "dream" | "agents" | "publish" | "embed";
   done: number;
   total: number;
-  unit: "bytes" | "pages" | "tasks" | "tokens";
+  unit: "bytes" | "pages" | "tasks" | "tokens" | "percent";
 }
 
 /** Where a run's tasks are done, and how it is watched and stopped. */

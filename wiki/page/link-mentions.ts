@@ -13,7 +13,7 @@ export interface LinkTarget {
   /** The source that is all about it. */
   home: string | undefined;
   /** The sources that are known to mean this page by its names. */
-  sources: Set<string>;
+  sources: Pick<Set<string>, "has">;
   /** Other sources mean it too if their id starts with this. Absent for a name that has other meanings anywhere. */
   scope: string | undefined;
 }

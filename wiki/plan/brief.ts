@@ -80,6 +80,9 @@ export interface TopicBrief extends PageBrief {
   /** For a file of code. */
   component?: Component | undefined;
   related: PagePointer[];
+  /** In a large corpus: the folder of its region, and whether its bare name means something else there. */
+  region?: string;
+  isNamesake?: true;
   /** What the instructions ask for. Quotes that speak of it are preferred. */
   asked?: Matcher["names"];
 }

@@ -1,6 +1,7 @@
 import type { RootDatabase } from "lmdb";
 import type { Brief, Plan } from "../plan/brief.js";
 import type { LearntMatchers } from "../plan/matcher.js";
+import type { Regions } from "../plan/regions.js";
 import { VersionedTable } from "./versioned-table.js";
 
 const ONLY_ROW = "plan";
@@ -11,15 +12,17 @@ export class PlanTable {
   /** The order of the pages is kept apart from their briefs, so that one page's rise does not change every row. */
   readonly #summary: VersionedTable<Omit<Plan, "briefs"> & { order: string[] }>;
   readonly #matchers: VersionedTable<LearntMatchers>;
+  readonly #regions: VersionedTable<Regions>;
 
   constructor(root: RootDatabase) {
     this.briefs = new VersionedTable(root, "briefs");
     this.#summary = new VersionedTable(root, "plan-summary");
     this.#matchers = new VersionedTable(root, "matchers");
+    this.#regions = new VersionedTable(root, "regions");
   }
 
   tables(): VersionedTable<unknown>[] {
-    return [this.briefs, this.#summary, this.#matchers];
+    return [this.briefs, this.#summary, this.#matchers, this.#regions];
   }
 
   /** Empty for a version that has none. */
@@ -49,8 +52,17 @@ export class PlanTable {
     this.#matchers.set(ONLY_ROW, version, matchers);
   }
 
-  /** For a purge: matchers hold words of the corpus, and are learnt again. */
-  forgetMatchers(versions: number[]): void {
-    this.#matchers.rewrite(ONLY_ROW, versions, () => undefined);
+  /** Nothing if the next plan must be made whole. */
+  regions(version: number): Regions | undefined {
+    return this.#regions.get(ONLY_ROW, version);
+  }
+
+  setRegions(version: number, regions: Regions | undefined): void {
+    this.#regions.set(ONLY_ROW, version, regions);
+  }
+
+  /** For a purge: matchers and regions hold words of the corpus, and are worked out again. */
+  forgetWhatWasLearnt(versions: number[]): void {
+    for (const table of [this.#matchers, this.#regions]) table.rewrite(ONLY_ROW, versions, () => undefined);
   }
 }

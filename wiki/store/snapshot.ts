@@ -5,6 +5,7 @@ import { mapClaims } from "../page/blocks.js";
 import type { Citation, Page, StoredPage } from "../page/page.js";
 import type { DocumentTable } from "./document-table.js";
 import type { Store } from "./store.js";
+import type { RowChange } from "./versioned-table.js";
 
 export interface Source {
   id: string;
@@ -29,6 +30,11 @@ export class Snapshot {
   /** In order of id. With a `prefix`, only those whose id starts with it. */
   *sources(prefix?: string): Generator<Source> {
     for (const [id, hash] of this.#store.sources.hashes.entries(this.version, prefix)) yield { id, hash };
+  }
+
+  /** The sources that have come, gone or changed since an earlier version, each with its hashes. */
+  changesSince(version: number): Iterable<RowChange<string>> {
+    return this.#store.sources.hashes.changes(this.version, version);
   }
 
   sourcesContaining(text: string): Iterable<string> {

@@ -5,6 +5,9 @@ import { valueHash } from "../content-hash.js";
 /** Each value holds from its version until the next one's; `null` marks a removal. */
 type History<Value> = [fromVersion: number, value: Value | null][];
 
+/** Tells a list of written keys from the lack of one, as in a store of an earlier release. */
+const ALL_LISTED = 0;
+
 export interface RowChange<Value> {
   id: string;
   before: Value | undefined;
@@ -20,11 +23,14 @@ export class VersionedTable<Value> {
   readonly #rows: Database<[history: History<Value>, id?: string], string>;
   /** By table, the last version that wrote to it, which spares an idle night from reading every row. */
   readonly #lastWrites: Database<number, string>;
+  /** The keys that the last version wrote, after `ALL_LISTED`. The first version lists none. */
+  readonly #written: Database<string, [table: string, key: string | typeof ALL_LISTED]>;
   readonly #name: string;
 
   constructor(root: RootDatabase, name: string) {
     this.#rows = root.openDB({ name, encoding: "json" });
     this.#lastWrites = root.openDB({ name: "last-writes", encoding: "ordered-binary" });
+    this.#written = root.openDB({ name: "last-written", encoding: "string" });
     this.#name = name;
   }
 
@@ -69,8 +75,10 @@ export class VersionedTable<Value> {
 
   /** The rows in which `version` differs from `since`. */
   *changes(version: number, since: number = version - 1): Generator<RowChange<Value>> {
-    if (this.#lastWrite() <= Math.min(version, since)) return;
-    for (const [id, history] of this.#histories()) {
+    const earlier = Math.min(version, since);
+    if (this.#lastWrite() <= earlier) return;
+    const isListed = this.#lastWrite() === earlier + 1 && this.#written.doesExist([this.#name, ALL_LISTED]);
+    for (const [id, history] of isListed ? this.#lastWritten() : this.#histories()) {
       const [before, after] = [valueAt(history, since), valueAt(history, version)];
       if (before !== after && !isDeepStrictEqual(before, after)) yield { id, before, after };
     }
@@ -79,6 +87,11 @@ export class VersionedTable<Value> {
   hasChanges(version: number): boolean {
     for (const _ of this.changes(version)) return true;
     return false;
+  }
+
+  /** The rows that some version has, and this one has not. */
+  *absentIn(version: number): Generator<string> {
+    for (const [id, history] of this.#histories()) if (valueAt(history, version) === undefined) yield id;
   }
 
   /** Each value that the row has held in the versions still kept, oldest first. */
@@ -120,9 +133,31 @@ export class VersionedTable<Value> {
   #store(id: string, history: History<Value>): void {
     const key = tableKey(id);
     const [version = 0] = history.at(-1) ?? [];
-    if (version > this.#lastWrite()) this.#lastWrites.putSync(this.#name, version);
+    if (version > this.#lastWrite()) this.#beginWriting(version);
+    if (version > 1 && version === this.#lastWrite()) this.#written.putSync([this.#name, key], "");
+    else if (this.#lastWrite() > 1) this.#written.removeSync([this.#name, key]);
     if (history.length > 0) this.#rows.putSync(key, key === id ? [history] : [history, id]);
     else this.#rows.removeSync(key);
+  }
+
+  #beginWriting(version: number): void {
+    this.#lastWrites.putSync(this.#name, version);
+    for (const key of [...this.#writtenKeys()]) this.#written.removeSync([this.#name, key]);
+    if (version > 1) this.#written.putSync([this.#name, ALL_LISTED], "");
+  }
+
+  *#writtenKeys(): Generator<string> {
+    for (const [table, key] of this.#written.getKeys({ start: [this.#name] })) {
+      if (table !== this.#name) return;
+      if (key !== ALL_LISTED) yield key;
+    }
+  }
+
+  #lastWritten(): [id: string, history: History<Value>][] {
+    return Array.from(this.#writtenKeys(), (key) => {
+      const [history = [], id = key] = this.#rows.get(key) ?? [];
+      return [id, history];
+    });
   }
 
   #history(id: string): History<Value> {

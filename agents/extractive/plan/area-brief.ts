@@ -7,7 +7,7 @@ import { type MappedSource, weightOf } from "./corpus-map.js";
 import { keepChosen } from "./keep-choices.js";
 import { type Area, REMAINDER } from "./plan-areas.js";
 
-const MAX_KEY_SOURCES = 12;
+export const MAX_KEY_SOURCES = 12;
 const MAX_SYMBOLS = 4;
 
 type AreaContents = Pick<
@@ -20,12 +20,14 @@ export function areaBrief(
   area: Area,
   within: { areas: Area[]; topics: Topic[] },
   pointerTo: (it: Topic | Area, note?: string) => PagePointer,
+  highlightsOf: (area: Area) => string[],
   words: Phrasebook,
   earlier: Choices | undefined,
   tabled: MappedSource[] = [],
 ): AreaContents {
   const homes = new Set(within.topics.flatMap(({ home }) => (home?.subject.role === "title" ? [home.source] : [])));
-  const isWorthNaming = (source: MappedSource): boolean => !homes.has(source) && source !== area.introduction;
+  const isWorthNaming = (source: MappedSource): boolean =>
+    !homes.has(source) && source !== area.introduction && !(source.district && (source.isSide || source.isCopy));
   const inTable = new Set(tabled);
   const own = area.sources.filter((source) => !inTable.has(source));
   const listsEverySource = own.length <= MAX_KEY_SOURCES;
@@ -36,7 +38,10 @@ export function areaBrief(
   return {
     description: describeArea(area, words),
     introduction: area.introduction && { id: area.introduction.id, hash: area.introduction.hash },
-    areas: within.areas.map((inner) => pointerTo(inner, describeArea(inner, words))),
+    areas: within.areas.map((inner) => {
+      const highlights = highlightsOf(inner);
+      return pointerTo(inner, highlights.length > 0 ? words.including(highlights) : describeArea(inner, words));
+    }),
     topics: within.topics.map((topic) => pointerTo(topic)),
     sources: keySources.map((source) => sourcePointer(source, source !== area.introduction)),
     listsEverySource,
@@ -53,7 +58,10 @@ function prominence(source: MappedSource): number {
   return (weightOf(source) + source.proseLength / 1e6) * Math.log2(2 + source.linkedFrom.length);
 }
 
-function sourcePointer({ id, hash, title, subjects, date, isHistory }: MappedSource, isQuoted: boolean): SourcePointer {
+export function sourcePointer(
+  { id, hash, title, subjects, date, isHistory }: MappedSource,
+  isQuoted: boolean,
+): SourcePointer {
   const symbols = subjects.filter(({ role }) => role === "symbol").slice(0, MAX_SYMBOLS);
   const note = title?.slice(0, 120) ?? symbols.map(({ name }) => name).join(", ");
   return { source: id, note, ...(isQuoted && { hash, date: isHistory ? date : undefined }) };

@@ -7,6 +7,7 @@ import { chooseTopics, type Topic, type TopicContext } from "./choose-topics.js"
 import { type MappedSource, weightOf } from "./corpus-map.js";
 import { directoriesOf, findPeople } from "./people.js";
 import { findSeries, type Series } from "./series.js";
+import { countCodeNamedAlike } from "./standing.js";
 import { candidatesWithHomes, recurringNames } from "./topic-candidates.js";
 
 export interface Choices {
@@ -25,15 +26,19 @@ export function chooseSubjects(
   places: number,
   graph: CorpusGraph,
   context: TopicContext,
+  onProgress?: (share: number) => void,
 ): Choices {
   const regions = [...groupBy(sources, ({ region }) => region)].map(([region, members]) => {
     const share = Math.sqrt(members.reduce((sum, source) => sum + weightOf(source), 0));
     return { region, members, share };
   });
   const allShares = regions.reduce((sum, { share }) => sum + share, 0);
-  const chosen = regions.map(({ region, members, share }) =>
-    chooseIn(region, members, Math.floor(places * (share / allShares)), graph, context),
-  );
+  let done = 0;
+  const chosen = regions.map(({ region, members, share }) => {
+    if (done > 0) onProgress?.(done);
+    done += share / allShares;
+    return chooseIn(region, members, Math.floor(places * (share / allShares)), graph, context);
+  });
   return {
     topics: bestFirst(
       chosen.flatMap(({ topics }) => topics),
@@ -51,6 +56,7 @@ function chooseIn(
   graph: CorpusGraph,
   context: TopicContext,
 ): Choices {
+  if (region !== "") countCodeNamedAlike(members);
   const archive = archiveIn(members);
   for (const source of archive) source.isHistory = true;
   for (const source of fromOtherProjects(archive, graph)) source.isSide = true;

@@ -5,6 +5,7 @@ import { isEverydayWord } from "../../../wiki/text/names.js";
 import type { CodeFile } from "../code/code-map.js";
 import { folderDistance, type MappedSource } from "./corpus-map.js";
 import type { KnownPerson } from "./people.js";
+import { spreadOverDistricts, standingOf } from "./standing.js";
 import { type Candidate, homeStrength, isFileOf } from "./topic-candidates.js";
 
 export interface Topic extends Candidate {
@@ -38,7 +39,7 @@ const MIN_SHORTLIST = 200;
 /** A small corpus gets this many topics even if each rests on one source. */
 const FEW_TOPICS = 8;
 /** Earlier topics stay beside those that have overtaken them, up to this many times the places. */
-const OVERFLOW = 1.25;
+export const OVERFLOW = 1.25;
 const MIN_HEADER_PROSE = 10_000;
 
 /** The best `count` candidates: those with a clear home, that many other sources speak of. */
@@ -47,10 +48,9 @@ export function chooseTopics(candidates: Candidate[], count: number, context: To
   const shortlist = bestFirst(candidates, (candidate) =>
     scoreOf(candidate, supportFor(candidate, new Map()), context),
   ).filter((candidate, rank) => rank < depth || context.wasTopic(identityOf(candidate)));
-  const topics = bestFirst(
-    shortlist.map((candidate) => assess(candidate, context)),
-    ({ score }) => score,
-  );
+  const assessed = shortlist.map((candidate) => assess(candidate, context));
+  spreadOverDistricts(assessed);
+  const topics = bestFirst(assessed, ({ score }) => score);
   const joined = topics.filter(({ witnesses }) => witnesses.length > 0);
   const solitary = topics.filter(({ witnesses, home }) => witnesses.length === 0 && home?.subject.role !== "term");
   const solitaryPlaces = joined.length < 3 ? FEW_TOPICS : Math.min(joined.length, count) / 4;
@@ -69,7 +69,7 @@ export function admit(ranked: Topic[], count: number, context: TopicContext, isW
   return ranked.filter((topic) => chosen.has(topic));
 }
 
-function identityOf({ region, key, home, isNamesake }: Candidate): string {
+export function identityOf({ region, key, home, isNamesake }: Candidate): string {
   return `topic:${region}:${key}${isNamesake ? `:${home?.source.id}` : ""}`;
 }
 
@@ -116,11 +116,13 @@ export function linksTo({ home }: Candidate): MappedSource[] {
 }
 
 function scoreOf(candidate: Candidate, support: Map<MappedSource, number>, context: TopicContext): number {
-  const total = [...support.values()].reduce((sum, weight) => sum + Math.min(weight, 2), 0);
+  const { factor, ownSupport } = standingOf(candidate.home, support);
+  const total = [...support.values()].reduce((sum, weight) => sum + Math.min(weight, 2), ownSupport);
   // Past a few dozen sources, a name is more likely to be common than important.
   return (
     (1 + 3 * context.relevance(candidate)) *
     strengthOf(candidate) *
+    factor *
     Math.log2(2 + Math.min(total, 40) + Math.log2(1 + total))
   );
 }

@@ -4,6 +4,7 @@ import { SIDE_PATH, SIDE_PATH_WITHOUT_CODE } from "../../../graph/names/wording.
 import type { Day } from "../../../graph/provenance/days.js";
 import { dateOfSource, type Provenance } from "../../../graph/provenance/provenance.js";
 import { compareText } from "../../../wiki/ordering.js";
+import type { Sides } from "../../../wiki/plan/regions.js";
 import type { Source } from "../../../wiki/store/snapshot.js";
 
 /** What the planner keeps in memory of each source: a few fields, and none of its text. */
@@ -29,50 +30,88 @@ export interface MappedSource extends Source {
   hasFields: boolean;
   hasAgenda: boolean;
   namesPeople: boolean;
-  /** In a large corpus, the folder of its top area, once areas are planned. */
+  /** In a large corpus, once areas are planned: the folders of its top area and of its own. */
   region: string;
+  district: string;
+  codeNamedAlike: number;
 }
 
 const MIN_CODE_SHARE = 0.05;
+const SOURCES_PER_REPORT = 5000;
 
 /** Every source of a version, in order of id, with the links between them. */
-export function mapCorpus(graph: CorpusGraph): MappedSource[] {
-  const { snapshot } = graph;
-  const sources = [...snapshot.sources()];
+export function mapCorpus(
+  graph: CorpusGraph,
+  onProgress: (share: number) => void,
+): { sources: MappedSource[]; sides: Sides } {
+  const all = [...graph.snapshot.sources()];
   const originals = new Map<string, string>();
-  for (const { id, hash } of sources) {
+  for (const { id, hash } of all) {
     if (id.length < (originals.get(hash)?.length ?? Number.POSITIVE_INFINITY)) originals.set(hash, id);
   }
-
-  const mapped = sources.map(({ id, hash }): MappedSource => {
-    const { title, isCode, isTranscript, textBytes } = snapshot.documents.profile(hash);
-    const { proseLength, subjects, provenance } = graph.names(hash);
-    const [isCopy, isSide] = [originals.get(hash) !== id, SIDE_PATH.test(id)];
-    const own = { id, hash, title, isCode, isCopy, isSide, textBytes, proseLength, subjects };
-    // Sessions with an agent pile up in any project, and are no record of what its people decided.
-    return { ...own, ...whoAndWhen(id, isCode || isTranscript ? undefined : provenance), linkedFrom: [], region: "" };
+  const sources = all.map((source, done) => {
+    if (done > 0 && done % SOURCES_PER_REPORT === 0) onProgress(done / all.length);
+    return mapSource(source, graph, originals.get(source.hash) !== source.id, "by path");
   });
-  const byId = new Map(mapped.map((source) => [source.id, source]));
+  const byId = new Map(sources.map((source) => [source.id, source]));
   for (const [id, targets] of graph.everyLink()) {
     const source = byId.get(id);
     if (source && !source.isCopy) for (const target of targets) byId.get(target)?.linkedFrom.push(source);
   }
   // The graph's order is that in which sources last changed, and no page may depend on that.
-  for (const { linkedFrom } of mapped) linkedFrom.sort((a, b) => compareText(a.id, b.id));
+  for (const { linkedFrom } of sources) linkedFrom.sort((a, b) => compareText(a.id, b.id));
 
-  if (mapped.filter(({ isCode }) => isCode).length < MIN_CODE_SHARE * mapped.length) {
-    for (const source of mapped) source.isSide &&= source.isCode || SIDE_PATH_WITHOUT_CODE.test(source.id);
-  }
+  const sides = sidesAmong(sources);
+  if (sides !== "by path") for (const source of sources) source.isSide = isSide(source.id, source.isCode, sides);
+  return { sources, sides };
+}
+
+/** One source, without the links to it. */
+export function mapSource({ id, hash }: Source, graph: CorpusGraph, isCopy: boolean, sides: Sides): MappedSource {
+  const { title, isCode, isTranscript, textBytes } = graph.snapshot.documents.profile(hash);
+  const { proseLength, subjects, provenance } = graph.names(hash);
+  // Sessions with an agent pile up in any project, and are no record of what its people decided.
+  const stamp = whoAndWhen(id, isCode || isTranscript ? undefined : provenance);
+  // Spreading an object is slow, and this runs for every source.
+  return {
+    id,
+    hash,
+    title,
+    isCode,
+    isCopy,
+    isSide: isSide(id, isCode, sides),
+    textBytes,
+    proseLength,
+    subjects,
+    linkedFrom: [],
+    region: "",
+    district: "",
+    codeNamedAlike: 0,
+    date: stamp.date,
+    days: stamp.days,
+    isRecord: stamp.isRecord,
+    isHistory: false,
+    hasAuthor: stamp.hasAuthor,
+    hasFields: stamp.hasFields,
+    hasAgenda: stamp.hasAgenda,
+    namesPeople: stamp.namesPeople,
+  };
+}
+
+function sidesAmong(sources: MappedSource[]): Sides {
+  const sides = sources.filter(({ isCode }) => isCode).length < MIN_CODE_SHARE * sources.length ? "few" : "by path";
   // A corpus that is mostly tests, or that sits in a folder called "vendor", has them as its subject.
-  if (mapped.filter(({ isSide }) => isSide).length > 0.9 * mapped.length) {
-    for (const source of mapped) source.isSide = false;
-  }
-  return mapped;
+  const count = sources.filter((it) => it.isSide && isSide(it.id, it.isCode, sides)).length;
+  return count > 0.9 * sources.length ? "none" : sides;
+}
+
+function isSide(id: string, isCode: boolean, sides: Sides): boolean {
+  return sides !== "none" && SIDE_PATH.test(id) && (sides === "by path" || isCode || SIDE_PATH_WITHOUT_CODE.test(id));
 }
 
 type WhoAndWhen = Pick<
   MappedSource,
-  "date" | "days" | "isRecord" | "isHistory" | "hasAuthor" | "hasFields" | "hasAgenda" | "namesPeople"
+  "date" | "days" | "isRecord" | "hasAuthor" | "hasFields" | "hasAgenda" | "namesPeople"
 >;
 
 function whoAndWhen(id: string, provenance: Provenance | undefined): WhoAndWhen {
@@ -84,7 +123,6 @@ function whoAndWhen(id: string, provenance: Provenance | undefined): WhoAndWhen 
     date,
     days: Math.max(1, new Set(passages.map((stamp) => stamp.date)).size),
     isRecord,
-    isHistory: false,
     hasAuthor: authors !== undefined,
     hasFields: fields !== undefined,
     hasAgenda: isRecord && new Set(matters.map(([, item]) => item)).size > (speakers ? 1 : 0),

@@ -2,6 +2,7 @@ import { FOLDER_FRONT_FILE } from "../../../graph/link-resolver.js";
 import { GENERIC_FOLDER, GENERIC_NAME, SIDE_PATH } from "../../../graph/names/wording.js";
 import { bestFirst, groupBy } from "../../../wiki/ordering.js";
 import type { Phrasebook, TopicGroup } from "../../../wiki/page/phrasebook.js";
+import { LARGE_CORPUS } from "../../../wiki/plan/regions.js";
 import type { Snapshot } from "../../../wiki/store/snapshot.js";
 import { clusterByVocabulary } from "./clusters.js";
 import type { MappedSource } from "./corpus-map.js";
@@ -42,7 +43,7 @@ export const REMAINDER = "remainder";
 export const FOLDER = "folder:";
 
 /** Where a documentation generator keeps copies of its input. */
-const GENERATOR_FOLDER = /\/_(?:sources|modules|static)$/;
+const GENERATOR_FOLDER = /\/_(?:sources|modules|static|images)$/;
 const CLUSTER = "cluster:";
 const MAX_TOP_AREAS = 40;
 const MAX_INNER_AREAS = 14;
@@ -93,6 +94,17 @@ export function chooseFolders(top: Folder, maxAreas: number): Map<string, Area> 
       .filter(({ count, weight, path }) => count >= minSources && weight >= minWeight && !GENERATOR_FOLDER.test(path))
       .slice(0, limit);
 
+  const isLarge = top.count >= LARGE_CORPUS;
+  const maxInner = isLarge ? 2 * MAX_INNER_AREAS : MAX_INNER_AREAS;
+  // A reader of a large corpus has far enough to go without an area that only leads to one more.
+  const whereItDivides = (folder: Folder): Folder => {
+    const dominant = [...folder.folders.values()].find(({ weight }) => isLarge && weight > 0.9 * folder.weight);
+    return dominant ? whereItDivides(dominant) : heartOf(folder);
+  };
+  // There, too, the main parts of a project come before the corners of its largest part.
+  const urgency = ({ parent, folder, regionScale, depth }: Opening): number =>
+    parent ? folder.weight / regionScale / (isLarge ? 2 ** depth : 1) : Number.MAX_VALUE;
+
   const areas = new Map<string, Area>();
   let openings = within(top, MAX_TOP_AREAS).map(
     (folder): Opening => ({ folder, parent: undefined, depth: 1, regionScale: Math.sqrt(folder.weight + 1) }),
@@ -102,9 +114,9 @@ export function chooseFolders(top: Folder, maxAreas: number): Map<string, Area> 
     const area = folderArea(folder, parent);
     areas.set(folder.path, area);
     if (depth === MAX_DEPTH || SIDE_PATH.test(`${folder.path.split("/").at(-1)}/`)) continue;
-    const inner = folder.count < 4 * minSources ? [] : within(heartOf(folder), MAX_INNER_AREAS);
+    const inner = folder.count < 4 * minSources ? [] : within(whereItDivides(folder), maxInner);
     openings.push(...inner.map((child) => ({ folder: child, parent: area, depth: depth + 1, regionScale })));
-    openings = bestFirst(openings, (it) => (it.parent ? it.folder.weight / it.regionScale : Number.MAX_VALUE));
+    openings = bestFirst(openings, urgency);
   }
   const tops = [...areas.values()].filter(({ parent }) => !parent);
   for (const namesakes of groupBy(tops, ({ title }) => title).values()) {
@@ -165,7 +177,7 @@ export function introductionAmong(files: MappedSource[]): MappedSource | undefin
   )[0];
 }
 
-export function innermostArea(id: string, byFolder: Map<string, Area>): Area | undefined {
+export function innermostArea<Kind>(id: string, byFolder: Map<string, Kind>): Kind | undefined {
   for (let end = id.lastIndexOf("/"); end > 0; end = id.lastIndexOf("/", end - 1)) {
     const area = byFolder.get(id.slice(0, end));
     if (area) return area;

@@ -24,7 +24,7 @@ export function planSourcePages(
   bytes: number,
   { previousNames, namer }: Naming,
 ): { briefs: SourceBrief[]; isCut: boolean } {
-  const areas = plan.areasOfSources();
+  const areas = plan.areasOfSources?.() ?? new Map<string, undefined>();
   const frames = [...snapshot.sources()].map((source) => {
     const title =
       matchers.length > 0

@@ -8,6 +8,7 @@ import { EXTRACTIVE_AUTHOR } from "../../../wiki/page/page.js";
 import { type Language, PHRASEBOOKS, TOPIC_GROUPS } from "../../../wiki/page/phrasebook.js";
 import type { AreaBrief, PageBrief, PagePointer, SeriesBrief, TopicBrief } from "../../../wiki/plan/brief.js";
 import type { Choices } from "../../../wiki/plan/choices.js";
+import { LARGE_CORPUS, type Region, type Regions } from "../../../wiki/plan/regions.js";
 import type { CorpusSize, PlanLimits } from "../../../wiki/plan/size-budget.js";
 import type { Snapshot } from "../../../wiki/store/snapshot.js";
 import { PageNamer } from "../../../wiki/text/names.js";
@@ -21,11 +22,12 @@ import type { Topic, TopicContext } from "./choose-topics.js";
 import { relatedTopics } from "./choose-topics.js";
 import { type MappedSource, mapCorpus } from "./corpus-map.js";
 import { inEarlierOrder, keepChosen, keptAllowance, MAX_RELATED } from "./keep-choices.js";
+import { linkTarget, linkTargetsInLargeCorpus } from "./link-targets.js";
 import { namePages, titleTopics } from "./page-names.js";
 import { type Area, groupArea, planAreas, topAreaOf } from "./plan-areas.js";
 import { isAllOf } from "./series.js";
 import { seriesBrief, tablesWithin } from "./series-brief.js";
-import { areaOfTopic, evidenceFor, linkTarget } from "./topic-brief.js";
+import { areaOfTopic, evidenceFor } from "./topic-brief.js";
 
 export interface PlanRequest {
   graph: CorpusGraph;
@@ -36,6 +38,8 @@ export interface PlanRequest {
   previousNames: Map<string, string>;
   /** What that version chose, in its order. */
   earlier: Choices[];
+  /** Told how far it has come, from 0 to 1. */
+  onProgress?(share: number): void;
   /** From 0 to 1: how much a name, whose home may be that source, has to do with the instructions. */
   relevance?(name: string, home: string | undefined): number;
 }
@@ -52,19 +56,22 @@ export interface TopicsAndAreas {
   /** Their lists of topics have no notes yet: those come from the written pages. */
   areas: AreaBrief[];
   linkTargets: LinkTarget[];
-  /** The area that each source belongs to. */
-  areasOfSources(): Map<string, PageLink | undefined>;
+  /** The area that each source belongs to. A plan that was only updated does not know. */
+  areasOfSources?(): Map<string, PageLink | undefined>;
+  /** Present if the next plan can be an update of this one. */
+  regions: Omit<Regions, "planner"> | undefined;
 }
 
-/** In a corpus this large, each top area is taken as a world of its own, where a name has its own meaning. */
-const MIN_SOURCES_FOR_REGIONS = 8000;
 /** In a repository, this share of the topics' places may go to folders instead. */
 const SHARE_FOR_FOLDERS = 0.15;
+const MAX_HIGHLIGHTS = 6;
+/** Of the time that planning takes. Choosing topics takes most of the rest. */
+const MAPPING_SHARE = 0.35;
 
 export function planTopicsAndAreas(request: PlanRequest): TopicsAndAreas {
   const { graph, previousNames } = request;
   const { snapshot } = graph;
-  const sources = mapCorpus(graph);
+  const { sources, sides } = mapCorpus(graph, (share) => request.onProgress?.(MAPPING_SHARE * share));
   const textBytes = sources.reduce((sum, source) => sum + source.textBytes, 0);
   const corpus = { sources: sources.length, textBytes };
   const places = request.limitsFor(corpus);
@@ -86,15 +93,22 @@ export function planTopicsAndAreas(request: PlanRequest): TopicsAndAreas {
         })
       : planAreas(sources, snapshot, { ...naming, maxAreas: places.maxAreas, earlier: [...previousNames.keys()] });
   const areaOf = new Map(folders.flatMap((area) => area.sources.map((source): [MappedSource, Area] => [source, area])));
-  for (const area of sources.length >= MIN_SOURCES_FOR_REGIONS ? folders : []) {
-    for (const source of area.sources) source.region = topAreaOf(area).root ?? "";
+  const isLarge = sources.length >= LARGE_CORPUS;
+  // A repository is planned from what its files use of each other, and only one of a limited size is parsed.
+  const isUpdatable = isLarge && code.length === 0;
+  for (const area of isLarge ? folders : []) {
+    const region = topAreaOf(area).root ?? "";
+    for (const source of area.sources) [source.region, source.district] = [region, area.root ?? ""];
   }
-  const context = topicContext(sources, request, places.isStrict);
+  const originals = new Map(sources.filter(({ isCopy }) => !isCopy).map((source) => [source.hash, source]));
+  const context = topicContext((hash) => originals.get(hash), request, places.isStrict);
   const placesLeft = Math.max(0, places.maxTopics + Math.min(0, places.maxAreas - folders.length));
   const chosen =
     code.length > 0
       ? chooseInRepository({ sources, code, areas: folders }, placesLeft, graph, context)
-      : chooseSubjects(places.maxTopics === 0 ? [] : sources, places.maxTopics, graph, context);
+      : chooseSubjects(places.maxTopics === 0 ? [] : sources, places.maxTopics, graph, context, (share) =>
+          request.onProgress?.(MAPPING_SHARE + (1 - MAPPING_SHARE) * share),
+        );
   const earlier = new Map(request.earlier.map((choices) => [choices.identity, choices]));
   const topics = inEarlierOrder(chosen.topics, [...earlier.keys()], ({ identity }) => identity);
   const groups = TOPIC_GROUPS.filter((group) => topics.some((topic) => topic.group === group)).map((group) =>
@@ -142,6 +156,7 @@ export function planTopicsAndAreas(request: PlanRequest): TopicsAndAreas {
       group: topic.group,
       directories: topic.person || evidence.sources.some(({ date }) => date) ? directories : undefined,
       related: keepChosen(pointers, before?.lists.related ?? [], ({ page }) => page, MAX_RELATED),
+      ...(isUpdatable && { region: topic.region, ...(topic.isNamesake && { isNamesake: true }) }),
     };
   };
 
@@ -154,12 +169,19 @@ export function planTopicsAndAreas(request: PlanRequest): TopicsAndAreas {
       ? []
       : [seriesBrief(it, table, { language, title: request.title }, { previousNames, namer })],
   );
+  // A folder's path tells little of what is in it, and in a large corpus few have a README.
+  const highlightsOf = (area: Area): string[] => {
+    const inner = isLarge ? areas.filter(({ parent }) => parent === area) : [];
+    const own = isLarge ? (topicsByArea.get(area) ?? []) : [];
+    return [...inner, ...own].slice(0, MAX_HIGHLIGHTS).map((it) => ("title" in it ? it.title : it.names[0]));
+  };
+  const briefs = topics.map(topicBrief);
   return {
     language,
     sources: sources.length,
     textBytes,
     limits,
-    topics: topics.map(topicBrief),
+    topics: briefs,
     series,
     areas: areas.map((area) => {
       const within = { areas: areas.filter(({ parent }) => parent === area), topics: topicsByArea.get(area) ?? [] };
@@ -168,7 +190,7 @@ export function planTopicsAndAreas(request: PlanRequest): TopicsAndAreas {
       const tabled = chosen.series.flatMap((it) =>
         it === own || held.some(({ identity }) => identity === it.identity) ? it.sources : [],
       );
-      const contents = areaBrief(area, within, pointerTo, words, earlier.get(area.identity), tabled);
+      const contents = areaBrief(area, within, pointerTo, highlightsOf, words, earlier.get(area.identity), tabled);
       return {
         kind: "area",
         ...frameOf(area, area.parent),
@@ -179,31 +201,50 @@ export function planTopicsAndAreas(request: PlanRequest): TopicsAndAreas {
         ...(own && { table: tables.get(own), maxBytes: Number.MAX_SAFE_INTEGER }),
       };
     }),
-    linkTargets: topics.map((topic) => linkTarget(topic, pointerTo(topic).page)),
-
+    linkTargets: isUpdatable
+      ? linkTargetsInLargeCorpus(briefs, graph)
+      : topics.map((topic) => linkTarget(topic, pointerTo(topic).page)),
+    regions: isUpdatable ? { sides, all: regionsOf(sources, topics) } : undefined,
     areasOfSources: () => new Map(sources.map((source) => [source.id, parentAt(areaOf.get(source))])),
   };
 }
 
-function topicContext(
-  sources: MappedSource[],
+function regionsOf(sources: MappedSource[], topics: Topic[]): Region[] {
+  const members = groupBy(sources, ({ region }) => region);
+  return Array.from(new Set([...members.keys(), ""]), (folder) => {
+    const scores = topics.flatMap(({ region, score, group }) => (region === folder && !group ? [score] : []));
+    return {
+      folder,
+      sources: members.get(folder)?.length ?? 0,
+      isArchive: members.get(folder)?.some(({ isHistory }) => isHistory) ?? false,
+      topics: topics.filter(({ region }) => region === folder).length,
+      leastScore: scores.length > 0 ? Math.min(...scores) : 0,
+      drift: 0,
+    };
+  });
+}
+
+/** `originalOf` gives the source that stands for a document of this version. */
+export function topicContext(
+  originalOf: (hash: string) => MappedSource | undefined,
   { index, earlier, relevance }: PlanRequest,
   isStrict: boolean,
 ): TopicContext {
   const published = new Map(
     earlier.flatMap(({ identity, group, isPublished }) => (isPublished ? [[identity, group]] : [])),
   );
-  const originals = new Map(sources.filter(({ isCopy }) => !isCopy).map((source) => [source.hash, source]));
   return {
     isStrict,
     wasTopic: (identity) => published.has(identity),
     earlierGroup: (identity) => published.get(identity),
     relevance: ({ names, home }) => relevance?.(names[0], home?.source.id) ?? 0,
     findMentions(name, region) {
-      const found = [...documentsMentioning(name, index, (hash) => originals.has(hash))].flatMap(([hash, passages]) => {
-        const source = originals.get(hash);
-        return source && source.region === region ? [{ source, passages }] : [];
-      });
+      const found = [...documentsMentioning(name, index, (hash) => originalOf(hash) !== undefined)].flatMap(
+        ([hash, passages]) => {
+          const source = originalOf(hash);
+          return source && source.region === region ? [{ source, passages }] : [];
+        },
+      );
       found.sort((a, b) => compareText(a.source.id, b.source.id));
       return new Map(found.map(({ source, passages }) => [source, passages]));
     },

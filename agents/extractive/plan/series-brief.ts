@@ -8,7 +8,7 @@ import { AGENDA_COLUMN, type Series } from "./series.js";
 
 /** With its footnotes. */
 const ROW_BYTES = { plain: 300, withAgenda: 400 };
-const MAX_ROWS = 1000;
+export const MAX_ROWS = 1000;
 /** The number of rows moves in steps, so that a corpus that grows does not add an old row every night. */
 const ROWS_STEP = 20;
 

@@ -21,12 +21,11 @@ export interface Series {
 const MIN_SOURCES = 4;
 const MIN_SHARE_WITH_FIELD = 0.4;
 const MAX_SAMPLE = 200;
+const MIN_IN_LARGE_CORPUS = 30;
 
 /** Groups documents by the title that they share, less its dates and numbers, and the others by their folder. */
 export function findSeries(sources: MappedSource[], graph: CorpusGraph): Series[] {
-  const structured = sources.filter(
-    ({ hasFields, date, isCopy, isSide, isCode }) => (hasFields || date) && !isCopy && !isSide && !isCode,
-  );
+  const structured = sources.filter(isStructured);
   const byTitle = [...groupBy(structured, ({ title }) => nameKey(kindInTitle(title)))].filter(
     ([key, members]) =>
       key !== "" &&
@@ -56,7 +55,24 @@ export function findSeries(sources: MappedSource[], graph: CorpusGraph): Series[
       { identity, kind, columns: hasAgendas ? [...columns, AGENDA_COLUMN] : columns, sources: newestFirst(members) },
     ];
   });
-  return bestFirst(series, ({ sources: { length } }) => length);
+  // A table of the few authors of one folder is no landmark of a large project.
+  const least = sources[0]?.district ? Math.max(MIN_IN_LARGE_CORPUS, Math.sqrt(sources.length)) : 0;
+  return bestFirst(
+    series.filter(({ sources: members }) => members.length >= least || members.some(({ isHistory }) => isHistory)),
+    ({ sources: { length } }) => length,
+  );
+}
+
+/** Whether a source would be in the same series as `member`, whose series has this identity. */
+export function isOfSeries(source: MappedSource, member: Pick<MappedSource, "id">, identity: string): boolean {
+  if (!isStructured(source)) return false;
+  return identity.startsWith("series:title:")
+    ? identity === `series:title:${nameKey(kindInTitle(source.title))}`
+    : folderOfKind(source.id) === folderOfKind(member.id);
+}
+
+function isStructured({ hasFields, date, isCopy, isSide, isCode }: MappedSource): boolean {
+  return (hasFields || date !== undefined) && !isCopy && !isSide && !isCode;
 }
 
 export const AGENDA_COLUMN = "agenda";
@@ -87,6 +103,7 @@ function columnsOf(members: MappedSource[], graph: CorpusGraph): string[] {
 
 /** Whether an area's own sources are mostly this series, so that its page can hold the table. */
 export function isAllOf(area: Area, { kind, sources }: Series): boolean {
-  const own = new Set("folder" in kind ? area.sources : []);
-  return sources.every((source) => own.has(source)) && sources.length >= own.size / 2;
+  if (!("folder" in kind) || sources.length < area.sources.length / 2) return false;
+  const own = new Set(area.sources);
+  return sources.every((source) => own.has(source));
 }

@@ -1,13 +1,13 @@
 import { commonest } from "../../../wiki/ordering.js";
-import type { LinkTarget } from "../../../wiki/page/link-mentions.js";
 import type { DatedSource, TopicBrief } from "../../../wiki/plan/brief.js";
 import type { Choices } from "../../../wiki/plan/choices.js";
 import { newestFirst, spreadOverTime } from "./archive.js";
-import { linksTo, type Topic } from "./choose-topics.js";
+import type { Topic } from "./choose-topics.js";
 import type { MappedSource } from "./corpus-map.js";
 import { keepChosen } from "./keep-choices.js";
 import type { KnownPerson } from "./people.js";
 import { type Area, REMAINDER } from "./plan-areas.js";
+import type { Home } from "./topic-candidates.js";
 
 const MAX_SOURCES_READ = 20;
 const MAX_BYTES_READ = 600_000;
@@ -15,34 +15,35 @@ const MAX_BYTES_READ = 600_000;
 const SURE_SOURCES = 3;
 /** Of a dated source, only the parts that name the topic are read. */
 const DATED = { sources: 48, latest: 8, reports: 8, bytes: 2_000_000 };
-const MAX_DOCUMENTS_LISTED = 12;
+export const MAX_DOCUMENTS_LISTED = 12;
 
 type Evidence = Pick<TopicBrief, "names" | "home" | "sources" | "person" | "namesakes">;
 
 /** What a topic's writer is given to read. */
 export function evidenceFor(topic: Topic, earlier: Choices | undefined): Evidence {
   const { names, home, witnesses, person } = topic;
-  const readable = witnesses.filter(({ proseLength, isRecord }) => proseLength > 0 || isRecord);
-  const standing = keepChosen(
-    readable.filter((source) => !source.isHistory),
-    earlier?.lists.sources ?? [],
-    ({ id }) => id,
-    MAX_SOURCES_READ,
-    SURE_SOURCES,
-  );
-  const sources = [...withinReadingLimit(standing), ...datedToRead(readable.filter(({ isHistory }) => isHistory))];
+  const sources = sourcesToRead(witnesses, earlier?.lists.sources ?? []);
   return {
     names,
-    home: home && {
-      ...datedSource(home.source),
-      startLine: home.subject.startLine,
-      endLine: home.subject.endLine,
-      isWholeSource: home.subject.role === "title",
-    },
+    home: home && homeBrief(home),
     sources: sources.map(datedSource),
     person: person && personBrief(person),
     namesakes: namesakesBrief(topic, sources),
   };
+}
+
+export function homeBrief({ source, subject: { startLine, endLine, role } }: Home): TopicBrief["home"] {
+  return { ...datedSource(source), startLine, endLine, isWholeSource: role === "title" };
+}
+
+/** `witnesses` come most promising first. Those that were read `earlier` stay. */
+export function sourcesToRead(witnesses: MappedSource[], earlier: string[]): MappedSource[] {
+  const readable = witnesses.filter(({ proseLength, isRecord }) => proseLength > 0 || isRecord);
+  const standing = readable.filter(({ isHistory }) => !isHistory);
+  return [
+    ...withinReadingLimit(keepChosen(standing, earlier, ({ id }) => id, MAX_SOURCES_READ, SURE_SOURCES)),
+    ...datedToRead(readable.filter(({ isHistory }) => isHistory)),
+  ];
 }
 
 /** Newest first: the best of each period, and the best reports, which may say what the topic is. */
@@ -84,18 +85,6 @@ function withinReadingLimit(sources: MappedSource[]): MappedSource[] {
     if (fits) bytes += textBytes;
     return fits;
   });
-}
-
-export function linkTarget(topic: Topic, page: string): LinkTarget {
-  const { names, home, mentionedBy, isNamesake, region, person } = topic;
-  const sources = new Set([...(home ? [home.source] : []), ...mentionedBy, ...linksTo(topic)].map(({ id }) => id));
-  return {
-    page,
-    names: person?.sharesName ? person.otherNames : names,
-    home: home?.subject.role === "title" ? home.source.id : undefined,
-    sources,
-    scope: isNamesake ? undefined : region,
-  };
 }
 
 export function areaOfTopic({ home, witnesses }: Topic, areaOf: Map<MappedSource, Area>): Area | undefined {

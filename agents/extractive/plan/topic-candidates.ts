@@ -6,6 +6,7 @@ import { END_OF_DOCUMENT } from "../../../graph/names/paragraphs.js";
 import { isUsableName, nameInTitle } from "../../../graph/names/title-names.js";
 import { GENERIC_FOLDER, GENERIC_NAME } from "../../../graph/names/wording.js";
 import { addToGroup, bestFirst, commonest, groupBy, uniqueBy } from "../../../wiki/ordering.js";
+import { withoutEnding } from "../../../wiki/store/source-table.js";
 import { isEverydayWord, nameKey, spellingKey } from "../../../wiki/text/names.js";
 import type { MappedSource } from "./corpus-map.js";
 import { Namesakes } from "./namesakes.js";
@@ -39,6 +40,8 @@ const TEMPLATE_SOURCES = 5;
 /** A number in a file's name is how a series cites its members only if the series is this long. */
 const MIN_NUMBERED = 8;
 const NUMBERED_FILE = /(?:^|\/)([a-z]{2,5})[-_ ]?0*(\d{1,5})(?:[-_ ][^/]*)?\.\w+$/i;
+/** A book's chapters link to each other, and are still known by their titles. */
+const CHAPTER = /^(?:ch|chap|part|sec|sect)$/i;
 
 /** A plural makes another word of an everyday one often enough ("Windows") to leave that merge to the dream. */
 function topicKey(name: string): string {
@@ -126,7 +129,9 @@ function isTemplate(homes: Home[]): boolean {
 function serialNames(sources: MappedSource[]): Map<MappedSource, string> {
   const numbered = sources.flatMap((source) => {
     const [, prefix, number] = (!source.isCode && !source.isRecord && NUMBERED_FILE.exec(source.id)) || [];
-    return prefix === undefined || GENERIC_NAME.test(prefix) ? [] : [{ source, prefix: prefix.toUpperCase(), number }];
+    return prefix === undefined || GENERIC_NAME.test(prefix) || CHAPTER.test(prefix)
+      ? []
+      : [{ source, prefix: prefix.toUpperCase(), number }];
   });
   // Files that merely count up, such as `note-1.md`, do not call each other by their numbers.
   const isCited = (members: typeof numbered): boolean =>
@@ -187,7 +192,7 @@ export function isFileOf({ role, name }: Subject, { id }: MappedSource): boolean
   return role === "title" || (role === "symbol" && nameKey(path.posix.parse(id).name) === nameKey(name));
 }
 
-function homesIn(source: MappedSource, serialName: string | undefined): Home[] {
+export function homesIn(source: MappedSource, serialName: string | undefined): Home[] {
   // What a meeting says under a heading held on that day.
   if (source.isCopy || (source.isHistory && source.isRecord)) return [];
   if (serialName !== undefined) return [{ source, subject: numberedSubject(source, serialName) }];
@@ -214,13 +219,14 @@ function nameOfFile({ id, isCode }: MappedSource): Pick<Subject, "name" | "alias
   return isEverydayWord(stem) ? { name: path.posix.join(folder, base), aliases: [] } : { name: stem, aliases: [] };
 }
 
-/** Two sources titled alike are about two things, unless one links to the other. */
+/** Two sources titled alike are about two things, unless one links to the other or is the other in another format. */
 function separateNamesakes([best, ...others]: Home[], graph: CorpusGraph): Candidate[] {
   if (!best) return [];
   const isLinked = ({ source }: Home): boolean =>
     source.linkedFrom.includes(best.source) || best.source.linkedFrom.includes(source);
   const isRival = (home: Home): boolean =>
     (home.subject.role === "title" || home.subject.role === "symbol") &&
+    withoutEnding(home.source.id) !== withoutEnding(best.source.id) &&
     (home.subject.qualifier !== best.subject.qualifier || !isLinked(home));
   const candidateAt = (home: Home, alsoAbout: Home[]): Candidate => ({
     key: topicKey(home.subject.name),

@@ -1,0 +1,102 @@
+import type { CorpusGraph } from "../../../graph/corpus-graph.js";
+import { compareText } from "../../../wiki/ordering.js";
+import type { AreaBrief } from "../../../wiki/plan/brief.js";
+import type { Region, Regions } from "../../../wiki/plan/regions.js";
+import type { Source } from "../../../wiki/store/snapshot.js";
+import type { SourceChanges } from "../../../wiki/store/version-diff.js";
+import { type MappedSource, mapSource } from "../plan/corpus-map.js";
+import { FOLDER, innermostArea, REMAINDER } from "../plan/plan-areas.js";
+
+/** A source that is new or edited, with what it was before. */
+export interface Arrival {
+  source: MappedSource;
+  before: MappedSource | undefined;
+}
+
+/** A large corpus since its last plan. Only the sources that are asked for are mapped. */
+export class ChangedCorpus {
+  /** In order of id, without those that only moved. */
+  readonly arrivals: Arrival[];
+  readonly #earlier: CorpusGraph;
+  readonly #regions: Regions;
+  readonly #areas: Map<string, AreaBrief>;
+  readonly #remainder: AreaBrief | undefined;
+  readonly #destinations: Map<string, string>;
+  readonly #touched: Set<string>;
+  readonly #mapped = new Map<string, MappedSource | undefined>();
+
+  constructor(
+    readonly graph: CorpusGraph,
+    earlier: CorpusGraph,
+    readonly changes: SourceChanges,
+    { regions, areas }: { regions: Regions; areas: AreaBrief[] },
+  ) {
+    const { added, changed, removed, moved } = changes;
+    this.#earlier = earlier;
+    this.#regions = regions;
+    this.#areas = new Map(
+      areas.flatMap((area) => (area.identity.startsWith(FOLDER) ? [[area.identity.slice(FOLDER.length), area]] : [])),
+    );
+    this.#remainder = areas.find(({ identity }) => identity === REMAINDER);
+    this.#destinations = new Map(moved.map(({ from, to }) => [from, to]));
+    this.#touched = new Set([...changed, ...removed, ...this.#destinations.keys()]);
+    this.arrivals = [...added, ...changed].sort(compareText).flatMap((id) => {
+      const source = this.source(id);
+      return source ? [{ source, before: this.before(id) }] : [];
+    });
+  }
+
+  /** Whether a source of the last plan has been edited, moved or removed. */
+  isTouched(id: string): boolean {
+    return this.#touched.has(id);
+  }
+
+  /** What has become of a source of the last plan. */
+  successorOf(id: string): MappedSource | undefined {
+    return this.source(this.#destinations.get(id) ?? id);
+  }
+
+  /** Each with the path and the hash that it has now. Those that are gone are left out. */
+  followed<Item extends Source>(items: Item[]): Item[] {
+    return items.flatMap((item) => {
+      const now = this.isTouched(item.id) ? this.successorOf(item.id) : item;
+      if (!now) return [];
+      const date = "date" in item && item.date !== undefined && "date" in now && now.date;
+      return [{ ...item, id: now.id, hash: now.hash, ...(date && { date }) }];
+    });
+  }
+
+  source(id: string): MappedSource | undefined {
+    if (!this.#mapped.has(id)) this.#mapped.set(id, this.#map(id, this.graph));
+    return this.#mapped.get(id);
+  }
+
+  before(id: string): MappedSource | undefined {
+    return this.#map(id, this.#earlier);
+  }
+
+  regionOf(id: string): Region | undefined {
+    const { all } = this.#regions;
+    return all.find(({ folder }) => id.startsWith(`${folder}/`)) ?? all.find(({ folder }) => folder === "");
+  }
+
+  areaOf(id: string): AreaBrief | undefined {
+    return innermostArea(id, this.#areas) ?? this.#remainder;
+  }
+
+  /** Whether the folder of some area has lost its last source. */
+  hasEmptiedArea(): boolean {
+    return [...this.#areas.keys()].some((folder) => !this.graph.snapshot.hasSourcesUnder(folder));
+  }
+
+  #map(id: string, graph: CorpusGraph): MappedSource | undefined {
+    const hash = graph.snapshot.sourceHash(id);
+    if (hash === undefined) return undefined;
+    const source = mapSource({ id, hash }, graph, graph.snapshot.holders(hash)[0] !== id, this.#regions.sides);
+    const region = this.regionOf(id);
+    source.region = region?.folder ?? "";
+    source.district = innermostArea(id, this.#areas)?.identity.slice(FOLDER.length) ?? "";
+    source.isHistory = region?.isArchive === true && source.date !== undefined && !source.isSide;
+    return source;
+  }
+}
