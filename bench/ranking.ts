@@ -20,6 +20,8 @@ interface Trial extends RankingSet {
 const NAMES = Object.keys(WEIGHTS) as SignalName[];
 /** These say what users have asked for, what no set tests or what must prevail, so they are set and not fitted. */
 const SET_BY_DESIGN: SignalName[] = [
+  "recurrence",
+  "documentName",
   "namingWords",
   "meaningOverWords",
   "definition",

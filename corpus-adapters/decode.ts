@@ -34,7 +34,8 @@ export function decodeText(bytes: Uint8Array): Decoded {
 /** The detector weighs byte order marks, declarations in HTML and XML, and the text itself. */
 export function detectEncoding(bytes: Uint8Array, includeEncodings: string[]): string {
   const { encoding } = chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length + 1 });
-  return (encoding ?? "utf-8").toLowerCase().replace(/-sig$/, "");
+  // ASCII is part of UTF-8, which is decoded several times as fast.
+  return (encoding ?? "utf-8").toLowerCase().replace(/^(?:ascii|utf-8-sig)$/, "utf-8");
 }
 
 /** The `capture` of an adapter for a format that is text. */

@@ -9,8 +9,8 @@ import { assertUsableFolder, prepareStoreFolder, storeFolder } from "../wiki/sto
 import type { BuildReport } from "./build-report.js";
 import { readGate } from "./evaluation/gate.js";
 import { EmptyCorpus, scanOrRefuse } from "./ingestion/empty-corpus.js";
-import { bytesOf } from "./ingestion/ingest.js";
 import { refuseOtherCorpus } from "./ingestion/other-corpus.js";
+import { bytesOf } from "./ingestion/shards.js";
 import { makeVersion, withAgents } from "./make-version.js";
 import type { RunOptions } from "./options/run-options.js";
 import { folderOf, resolveAgent, resolveWorkers } from "./options/run-options.js";

@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import { awaitsProgram } from "../../corpus-adapters/programs/run.js";
 import type { CorpusFile, Scan } from "../../corpus-adapters/scan.js";
 import type { Storage } from "../../search/index/indexes.js";
 import { codeVersion } from "../../wiki/code-version.js";
@@ -7,22 +6,23 @@ import { contentHash, valueHash } from "../../wiki/content-hash.js";
 import type { Settings } from "../../wiki/folder/settings.js";
 import { counted } from "../../wiki/page/phrasebook.js";
 import type { Snapshot } from "../../wiki/store/snapshot.js";
-import { COARSEST_CLOCK_MS, type FileStamp, isSameStamp } from "../../wiki/store/source-table.js";
+import { isSameStamp } from "../../wiki/store/source-table.js";
 import type { Store } from "../../wiki/store/store.js";
 import { unmatchedWarnings } from "../options/exclusions.js";
 import type { ResolvedCorpus } from "../options/settings.js";
-import { indexThenStore } from "../run/indexing.js";
 import type { Workers } from "../run/workers.js";
 import { dispatch } from "../run/workers.js";
-import { recordAbsences, recordUnreadable, UNREADABLE_DAYS } from "./absences.js";
+import { recordAbsences, UNREADABLE_DAYS } from "./absences.js";
 import { closeToOutsiders } from "./audience.js";
+import { commitDocuments, ShardCommitter } from "./commit-shards.js";
 import { CompanionFiles } from "./companion-files.js";
 import { countFiles, refuseIfNoText, refuseMassLoss } from "./empty-corpus.js";
-import type { IngestedSource, KeptOut, Shard, ShardFile, ShardResult } from "./ingest-shard.js";
+import type { KeptOut, Shard, ShardFile } from "./ingest-shard.js";
 import { refuseLostText } from "./lost-text.js";
 import { choosesParser } from "./parsing.js";
 import { readShard } from "./read-shard.js";
-import { splitIntoShards } from "./shards.js";
+import { ScanPrints } from "./settled-scan.js";
+import { bytesOf, splitIntoShards } from "./shards.js";
 
 /** Makes the draft's sources match the scan, unless the corpus looks lost. Returns warnings. */
 export async function ingest(
@@ -42,6 +42,7 @@ export async function ingest(
   warnings.push(...unmatchedWarnings(scan.unmatched, corpus.freshGlobs));
   if (!corpus.mayShrink) refuseLostText(store, draft, roots);
   refuseIfNoText(draft);
+  if (draft.version === 1) storage.indexes.sources.mergeSegments();
   store.log.atomically(() => {
     store.setFact("roots", settings.roots);
     store.setFact("fileCounts", fileCounts);
@@ -106,17 +107,20 @@ async function readTouchedFiles(
   }
   const companions = new CompanionFiles(scan.files, rules);
   companions.forgetOutdatedReadings(store);
-  const scanned = fingerprintOf(scan);
-  if (store.sources.settledScan() === scanned) return;
+  const prints = new ScanPrints(scan);
+  if (store.sources.settledScan()?.listing !== prints.listing) recordAbsences(store, draft, scan);
+  // Asked again, since a file that has gone can unsettle others.
+  const settled = store.sources.settledScan();
+  if (settled?.listing === prints.listing && settled.stamps === prints.stamps) return;
   store.log.atomically(() => store.sources.setSettledScan(undefined));
-  recordAbsences(store, draft, scan);
   const isTouched = (file: CorpusFile): boolean => !isSameStamp(store.sources.lastReading(file.id), file);
-  const touched = scan.files.filter(isTouched);
+  const touched = prints.filesChangedSince(settled).filter(isTouched);
   const namesLikeRecords = new Set(scan.files.flatMap(({ id }) => (id.includes("#") ? [id] : [])));
 
   const total = bytesOf(touched);
   let done = 0;
   if (total > 0) workers.report({ stage: "ingest", done, total, unit: "bytes" });
+  const committer = new ShardCommitter(storage, draft);
   await dispatch(workers, splitIntoShards(touched), async (files, worker) => {
     const shard = {
       ...rules,
@@ -136,20 +140,12 @@ async function readTouchedFiles(
       if (result.status === "read")
         result.sources = result.sources.filter(({ id }) => id === files[position]?.id || !namesLikeRecords.has(id));
     }
-    commitShard(storage, draft, worker, files, results);
+    committer.add({ worker, files, results });
     done += bytesOf(files);
     workers.report({ stage: "ingest", done, total, unit: "bytes" });
-  });
+  }).finally(() => committer.flush());
   if (store.sources.unreadable().length === 0 && !touched.some(isTouched))
-    store.log.atomically(() => store.sources.setSettledScan(scanned));
-}
-
-function fingerprintOf({ files, skipped }: Scan): string {
-  const stamps = new Float64Array(3 * files.length);
-  for (const [position, { size, modifiedMs, changedMs }] of files.entries())
-    stamps.set([size, modifiedMs, changedMs], 3 * position);
-  const ids = files.map(({ id }) => id).join("\n");
-  return valueHash([contentHash(ids), contentHash(new Uint8Array(stamps.buffer)), skipped]);
+    store.log.atomically(() => store.sources.setSettledScan(prints.toSettled()));
 }
 
 function withWhatIsKnown({ sources }: Store, { version }: Snapshot, file: CorpusFile): ShardFile {
@@ -160,67 +156,4 @@ function withWhatIsKnown({ sources }: Store, { version }: Snapshot, file: Corpus
     reason: sources.skipReasons.get(id, version),
   }));
   return { ...file, knownBytes: last?.bytesHash, knownSources };
-}
-
-/** Stores the sources' documents, after the graph and the index have them, and in one transaction with `record`. */
-function commitDocuments(storage: Storage, sources: IngestedSource[], record: () => void): void {
-  const { store, indexes } = storage;
-  settleHashes(store, sources);
-  indexes.graph.add(sources.flatMap(({ document }) => document?.names ?? []));
-  const entries = sources.flatMap(({ document }) => document?.terms ?? []);
-  indexThenStore(storage, "sources", entries, () => {
-    store.documents.add(sources.flatMap(({ document }) => document?.packed ?? []));
-    for (const { hash, masked } of sources) if (hash && masked) store.masks.set(hash, masked);
-    record();
-  });
-}
-
-export function settleHashes({ documents }: Store, sources: IngestedSource[]): void {
-  for (const source of sources) {
-    if (!source.document) continue;
-    source.hash = documents.hashFor(source.document.packed);
-    for (const part of Object.values(source.document)) part.hash = source.hash;
-  }
-}
-
-function commitShard(
-  storage: Storage,
-  draft: Snapshot,
-  worker: string,
-  files: CorpusFile[],
-  results: ShardResult,
-): void {
-  const { store } = storage;
-  const sources = results.flatMap((result) => (result.status === "read" ? result.sources : []));
-  const counts = { files: files.length, bytes: bytesOf(files), skipped: sources.filter(({ hash }) => !hash).length };
-  commitDocuments(storage, sources, () =>
-    store.log.append(
-      worker,
-      { type: "shard-ingested", shard: valueHash(sources.map(({ id, hash }) => [id, hash])), ...counts },
-      () => {
-        for (const [position, file] of files.entries()) {
-          const result = results[position] ?? { status: "vanished" };
-          if (result.status === "read") store.sources.setFile(file.id, draft.version, result.sources);
-          if (result.status === "vanished")
-            store.sources.setFile(file.id, draft.version, [{ id: file.id, reason: "it vanished during the build" }]);
-          if (result.status === "unreachable") recordUnreadable(store, draft, file.id, result.reason);
-          else store.sources.setReadable(file.id);
-          const isSettled = result.status !== "read" || !result.sources.some(({ reason }) => awaitsProgram(reason));
-          if ("bytesHash" in result && isSettled)
-            store.sources.setLastReading(file.id, trusted(file), result.bytesHash);
-          else store.sources.forgetReading(file.id);
-        }
-      },
-    ),
-  );
-}
-
-/** The stamp, or one that matches nothing if the file could still change within it. */
-function trusted(stamp: FileStamp): FileStamp {
-  const isRacy = stamp.changedMs % 1000 === 0 && Date.now() - stamp.changedMs < COARSEST_CLOCK_MS;
-  return isRacy ? { ...stamp, size: -1 } : stamp;
-}
-
-export function bytesOf(files: CorpusFile[]): number {
-  return files.reduce((sum, { size }) => sum + size, 0);
 }

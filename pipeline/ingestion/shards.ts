@@ -24,3 +24,7 @@ export function splitIntoShards<File extends { size: number }>(files: File[]): F
   }
   return shards;
 }
+
+export function bytesOf(files: { size: number }[]): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
+}

@@ -1,9 +1,10 @@
 import { DreamwikiError } from "../../wiki/errors.js";
 import { possibleFilesOf } from "../../wiki/store/source-table.js";
 import type { Store } from "../../wiki/store/store.js";
+import { settleHashes } from "../ingestion/commit-shards.js";
 import { CompanionFiles } from "../ingestion/companion-files.js";
 import { scanOrRefuse } from "../ingestion/empty-corpus.js";
-import { keptOutBy, settleHashes } from "../ingestion/ingest.js";
+import { keptOutBy } from "../ingestion/ingest.js";
 import type { IngestedSource } from "../ingestion/ingest-shard.js";
 import { readShard } from "../ingestion/read-shard.js";
 import { splitIntoShards } from "../ingestion/shards.js";

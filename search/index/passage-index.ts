@@ -23,6 +23,7 @@ const SAMPLE_EVERY = 256;
 /** From this many sightings, the sample is good to within a fifth. */
 const MIN_SIGHTINGS = 32;
 const MAX_TERMS_LISTED = 500;
+const PAGES_PER_MERGE = 20_000;
 /** No term is empty, so this one can count the sample's passages. */
 const EVERY_PASSAGE = "";
 
@@ -116,6 +117,18 @@ export class PassageIndex {
     this.#file.execute(`DELETE FROM sightings WHERE term != '${EVERY_PASSAGE}' AND NOT EXISTS (SELECT 1 FROM passages WHERE passages MATCH '"' || term || '"');
       INSERT INTO passages(passages) VALUES ('optimize'); INSERT INTO file_names(file_names) VALUES ('optimize'); VACUUM`);
     return this.checkpoint();
+  }
+
+  /** Each addition leaves a segment, and a search looks into them all. Merging goes in steps, to keep the write-ahead log short. */
+  mergeSegments(): void {
+    const merge = (pages: number): boolean => {
+      const changes = (): number => this.#file.value<number>("SELECT total_changes()") ?? 0;
+      const before = changes();
+      this.#file.run("INSERT INTO passages(passages, rank) VALUES ('merge', ?)", BigInt(pages));
+      return changes() - before > 1;
+    };
+    // A negative number starts a merge of every segment, and a positive one carries it on.
+    for (let pages = -PAGES_PER_MERGE; merge(pages); ) pages = PAGES_PER_MERGE;
   }
 
   checkpoint(waitMs?: number): boolean {

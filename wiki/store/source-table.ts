@@ -31,6 +31,14 @@ export interface Unreadable {
   sinceMs: number;
 }
 
+/** The fingerprints of a scan that left nothing to read. */
+export interface SettledScan {
+  listing: string;
+  stamps: string;
+  /** One for each run of neighbouring files. */
+  runs: string[];
+}
+
 const SCAN = "scan";
 
 /** Which document each path holds in each version. A move or a copy costs a row. Write inside a transaction. */
@@ -44,10 +52,10 @@ export class SourceTable {
   readonly #holders: Database<string, [hash: string, key: string]>;
   readonly #readings: Database<[size: number, modifiedMs: number, changedMs: number, bytesHash: string], string>;
 
-  readonly #settled: Database<string, typeof SCAN>;
+  readonly #settled: Database<SettledScan, typeof SCAN>;
 
   constructor(root: RootDatabase) {
-    this.#settled = root.openDB({ name: "settled", encoding: "string" });
+    this.#settled = root.openDB({ name: "settled-scan", encoding: "json" });
     this.hashes = new VersionedTable(root, "sources");
     this.skipReasons = new VersionedTable(root, "skipped");
     this.records = new VersionedTable(root, "records");
@@ -104,14 +112,13 @@ export class SourceTable {
     for (const file of possibleFilesOf(id)) this.#readings.removeSync(tableKey(file));
   }
 
-  /** The fingerprint of a scan that left nothing to read. The same scan again needs no row looked at. */
-  settledScan(): string | undefined {
+  settledScan(): SettledScan | undefined {
     return this.#settled.get(SCAN);
   }
 
-  setSettledScan(fingerprint: string | undefined): void {
-    if (fingerprint === undefined) this.#settled.removeSync(SCAN);
-    else this.#settled.putSync(SCAN, fingerprint);
+  setSettledScan(scan: SettledScan | undefined): void {
+    if (scan === undefined) this.#settled.removeSync(SCAN);
+    else this.#settled.putSync(SCAN, scan);
   }
 
   forgetAllReadings(): void {

@@ -39,7 +39,11 @@ function Now({ isRunning, running, runs }: Activity) {
 function Running({ version, startedAt, progress }: LiveProgress) {
   const { stage, done = 0, total = 0, unit } = progress ?? {};
   const amounts =
-    unit === "bytes" ? `${formatBytes(done)} of ${formatBytes(total)}` : `${Math.round(done)} of ${total} ${unit}`;
+    unit === "percent"
+      ? `${done}%`
+      : unit === "bytes"
+        ? `${formatBytes(done)} of ${formatBytes(total)}`
+        : `${Math.round(done)} of ${total} ${unit}`;
   return (
     <div class="card">
       <p>
