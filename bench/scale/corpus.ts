@@ -30,15 +30,25 @@ export function linkSample(corpus: string, copy: string, oneIn: number): void {
   }
 }
 
-/** Adds a line to one text file in a hundred. Another `night` picks other files. */
+/**
+ * Changes one file in a hundred, and another `night` picks others. Of ten, one is deleted, one gets a sibling, and the
+ * rest gain a line at the top, which moves every line that a page cites.
+ */
 export function changeSomeFiles(copy: string, night: number): void {
   for (const id of [...filesUnder(copy)].filter((it) => isChosen(it, 100, `night ${night}`))) {
     const file = path.join(copy, id);
-    const bytes = fs.readFileSync(file);
-    if (bytes.includes(0)) continue;
-    fs.rmSync(file);
-    fs.writeFileSync(file, Buffer.concat([bytes, Buffer.from(`\nRevised on night ${night}.\n`)]));
+    if (isChosen(id, 10, "deleted")) fs.rmSync(file);
+    else if (isChosen(id, 9, "added")) revise(file, night, path.join(file, `../${night}-${path.basename(id)}`));
+    else revise(file, night);
   }
+}
+
+export function revise(file: string, night: number, target = file): void {
+  const bytes = fs.readFileSync(file);
+  if (bytes.includes(0)) return;
+  // The file is a link to the original, which must stay as it is.
+  fs.rmSync(target, { force: true });
+  fs.writeFileSync(target, Buffer.concat([Buffer.from("\n"), bytes, Buffer.from(`\nRevised on night ${night}.\n`)]));
 }
 
 function isChosen(id: string, oneIn: number, salt: string): boolean {

@@ -1,52 +1,62 @@
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
-import { Snapshot } from "../../wiki/store/snapshot.js";
-import { Store } from "../../wiki/store/store.js";
-import { type Answers, askAll, keywordsOf } from "./queries.js";
+import { Snapshot } from "../../dist/wiki/store/snapshot.js";
+import { Store } from "../../dist/wiki/store/store.js";
+import { walk } from "./corpus.js";
+import { traceSearches } from "./engine-trace.js";
+import { median, timed } from "./processes.js";
+import { type Answers, answersOf, keywordsOf, QUESTIONS } from "./queries.js";
 
-interface Database {
-  exec(sql: string): Promise<void>;
-  prepare(
-    sql: string,
-  ): Promise<{ run(...values: string[]): Promise<unknown>; all(...values: string[]): Promise<{ source: string }[]> }>;
-  close(): Promise<void>;
+export interface Peer {
+  seconds: number;
+  cpuSeconds: number;
+  bytes: number;
+  answers: Answers;
+  /** The median of `both` as it is, and with Tantivy's time for each of its calls to the engine in place of FTS5's. */
+  both: { nowMs: number; withPeerMs: number; withoutEngineMs: number };
 }
 
-/** Tantivy, through `@tursodatabase/database` as installed in `project`. It is handed the wiki's passages, already parsed. */
-export async function measurePeer(
-  project: string,
-  wiki: string,
-  folder: string,
-): Promise<{ seconds: number; answers: Answers }> {
-  const entry = createRequire(path.resolve(project, "package.json")).resolve("@tursodatabase/database");
-  const { connect }: { connect(file: string, options: object): Promise<Database> } = await import(
-    pathToFileURL(entry).href
+interface Report extends Pick<Peer, "seconds" | "cpuSeconds"> {
+  hits: string[][];
+  rounds: number[][];
+  replayRounds: number[][];
+}
+
+/** Tantivy, through the package that `python` has. It is handed the wiki's passages, already parsed. */
+export async function measurePeer(python: string, wiki: string, folder: string): Promise<Peer> {
+  const [passages = "", index = "", queries = ""] = ["passages.jsonl", "index", "queries.json"].map((name) =>
+    path.join(folder, name),
   );
-  fs.mkdirSync(folder);
-  const open = (): Promise<Database> => connect(path.join(folder, "peer.db"), { experimental: ["index_method"] });
+  fs.mkdirSync(index, { recursive: true });
+  await writePassages(wiki, passages);
+  const traces = await traceSearches(wiki);
+  const asked = QUESTIONS.map(({ question }, at) => ({ keywords: keywordsOf(question), calls: traces[at]?.calls }));
+  fs.writeFileSync(queries, JSON.stringify(asked));
 
-  const store = Store.openExisting(wiki);
-  const start = performance.now();
-  const database = await open();
-  await database.exec("CREATE TABLE passages(source TEXT, body TEXT); BEGIN");
-  const insert = await database.prepare("INSERT INTO passages VALUES (?, ?)");
-  const documents = new Map(Array.from(new Snapshot(store, 1).sources(), ({ id, hash }) => [hash, id]));
-  for (const [hash, id] of documents) for (const { text } of store.documents.passages(hash)) await insert.run(id, text);
-  await database.exec("COMMIT; CREATE INDEX words ON passages USING fts(body)");
-  await database.close();
-  const seconds = (performance.now() - start) / 1000;
-  await store.close();
+  const { stdout } = await timed([python, path.join(import.meta.dirname, "tantivy_peer.py"), passages, index, queries]);
+  const { seconds, cpuSeconds, hits, rounds, replayRounds }: Report = JSON.parse(stdout);
+  const replayMs = (at: number): number => median(replayRounds.map((times) => times[at] ?? 0));
+  const both = {
+    nowMs: median(traces.map(({ ms }) => ms)),
+    withPeerMs: median(traces.map(({ ms, engineMs }, at) => ms - engineMs + replayMs(at))),
+    withoutEngineMs: median(traces.map(({ ms, engineMs }) => ms - engineMs)),
+  };
+  return { seconds, cpuSeconds, bytes: walk(index).bytes, answers: answersOf(rounds, hits), both };
+}
 
-  const answers = await askAll(async () => {
-    const reader = await open();
-    const best = await reader.prepare(
-      "SELECT source, fts_score(body, ?1) AS score FROM passages WHERE fts_match(body, ?1) ORDER BY score DESC LIMIT 10",
+async function writePassages(wiki: string, file: string): Promise<void> {
+  const store = Store.openExisting(wiki, "read");
+  const snapshot = new Snapshot(store, store.versions.live()?.version ?? 0);
+  const descriptor = fs.openSync(file, "w");
+  for (const hash of new Set(Array.from(snapshot.sources(), (source) => source.hash))) {
+    const [source] = snapshot.holders(hash);
+    const lines = Array.from(
+      store.documents.passages(hash),
+      ({ title = "", headings, text }) =>
+        `${JSON.stringify({ source, title: title.toWellFormed(), headings: headings.join(" ").toWellFormed(), body: text })}\n`,
     );
-    const search = async (question: string): Promise<string[]> =>
-      (await best.all(keywordsOf(question).join(" "))).map(({ source }) => source);
-    return { search, close: () => reader.close() };
-  });
-  return { seconds, answers };
+    fs.writeSync(descriptor, lines.join(""));
+  }
+  fs.closeSync(descriptor);
+  await store.close();
 }
