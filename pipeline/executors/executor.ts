@@ -49,5 +49,7 @@ export interface Executor {
     task: WorkerTask<Kind>,
     host?: WorkerTasks[Kind]["host"],
   ): Promise<WorkerTasks[Kind]["result"]>;
+  /** Frees the memory of workers that have no task. Later tasks start others. */
+  rest?(): Promise<void>;
   close(): Promise<void>;
 }

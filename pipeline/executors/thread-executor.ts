@@ -89,6 +89,12 @@ export class ThreadExecutor implements Executor {
     }
   }
 
+  async rest(): Promise<void> {
+    const pool = this.#pool;
+    this.#pool = undefined;
+    await pool?.destroy();
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true;
     await this.#pool?.destroy();

@@ -24,6 +24,9 @@ import { readShard } from "./read-shard.js";
 import { ScanPrints } from "./settled-scan.js";
 import { bytesOf, splitIntoShards } from "./shards.js";
 
+/** Threads that have read this many bytes hold memory which planning needs, and new ones cost little beside that. */
+const MUCH_TEXT = 500_000_000;
+
 /** Makes the draft's sources match the scan, unless the corpus looks lost. Returns warnings. */
 export async function ingest(
   storage: Storage,
@@ -144,6 +147,7 @@ async function readTouchedFiles(
     done += bytesOf(files);
     workers.report({ stage: "ingest", done, total, unit: "bytes" });
   }).finally(() => committer.flush());
+  if (total > MUCH_TEXT) await workers.executor.rest?.();
   if (store.sources.unreadable().length === 0 && !touched.some(isTouched))
     store.log.atomically(() => store.sources.setSettledScan(prints.toSettled()));
 }

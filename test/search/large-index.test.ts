@@ -10,7 +10,10 @@ test("among 50,000 passages, common words still count, and the document about a 
   const { wiki } = await built({
     "log.md": sections(52_000, (at) => `harbour ${at % 2 ? "crew" : "ship"} w${at}`),
     ...Object.fromEntries(
-      Array.from({ length: 60 }, (_, at) => [`notes/n${at}.md`, section("Day", `Ballast, ballast, ballast: n${at}.`)]),
+      Array.from({ length: 60 }, (_, at) => [
+        `notes/n${at}.md`,
+        section("Day", `Ballast, ballast, ballast: northwestern n${at}.`),
+      ]),
     ),
     "notes/whole.md": section("Day", "Ballast, ballast, ballast: the harbour crew."),
     "manual/ballast.md": `# Ballast\n\n${sections(6, (at) => `Step ${at} moves ballast ${"from one tank to the next ".repeat(4)}`)}`,

@@ -34,8 +34,9 @@ function corpusFiles(): Files {
         ),
       ]),
     ),
-    ...crates(LARGE_CORPUS / 2, "harbour/stock"),
-    ...crates(LARGE_CORPUS / 2, "depot"),
+    // Copies make a corpus large, and take none of its wiki's pages.
+    ...Object.fromEntries(Object.keys(crates(LARGE_CORPUS, "depot")).map((file) => [file, "0123456789\n".repeat(20)])),
+    ...crates(20, "harbour/stock"),
   };
 }
 

@@ -7,6 +7,7 @@ import type { Block, Claim } from "../../../wiki/page/page.js";
 import { PHRASEBOOKS, type Phrasebook } from "../../../wiki/page/phrasebook.js";
 import { type AreaBrief, type Pointer, pointerText } from "../../../wiki/plan/brief.js";
 import { escapeText, shortened } from "../../../wiki/text/markdown-text.js";
+import { contentTerms } from "../../../wiki/text/stop-words.js";
 import type { Host, PageText } from "../agent.js";
 import { isInOpening, isPortable } from "./choose-quotes.js";
 import { claimFrom, firstSentence, type Quote, quoteFrom, summaryFrom } from "./quotes.js";
@@ -19,7 +20,7 @@ const MAX_DESCRIPTION_LENGTH = 220;
 /** An area's page is a table of contents. It opens with its README's first words, and gives those of its key sources. */
 export async function writeArea(brief: AreaBrief, host: Host): Promise<PageText | undefined> {
   const words = PHRASEBOOKS[brief.language];
-  const introduction = brief.introduction && (await openingOf(brief.introduction.id, host));
+  const introduction = brief.introduction && (await openingOf(brief.introduction.id, host, true));
   const list = (title: string, pointers: Pointer[]): Block[] =>
     listUnder(
       title,
@@ -50,7 +51,8 @@ export async function describeSource(pointer: Pointer, host: Host, words: Phrase
   return claimFrom({ ...opening, sentences: [opening.sentences[0]] }, `**${escapeText(label)}**${words.colon}`);
 }
 
-export async function openingOf(source: string, host: Host): Promise<Quote | undefined> {
+/** What introduces a whole folder must open its README, or else name what that is about. The rest is how to build it. */
+export async function openingOf(source: string, host: Host, isIntroduction = false): Promise<Quote | undefined> {
   const document = await host.read(source);
   // The first words of a meeting or a chat sum nothing up.
   if (!document || messagesOf(document, undefined).length > 0 || dayIn(document.title ?? "")) return undefined;
@@ -60,7 +62,12 @@ export async function openingOf(source: string, host: Host): Promise<Quote | und
     if (!isPortable(it) || it.parents.length > 0 || CAVEAT.test(it.prose.text) || (tried > 1 && !isInOpening(it)))
       continue;
     const quote = summaryFrom(source, it, it.kind !== "body") ?? quoteFrom(source, it);
-    if (quote) return quote;
+    if (quote && (!isIntroduction || tried === 1 || namesTitle(quote, document.title))) return quote;
   }
   return undefined;
+}
+
+function namesTitle(quote: Quote, title = ""): boolean {
+  const terms = contentTerms(firstSentence(quote));
+  return [...contentTerms(title)].some((term) => terms.has(term));
 }
