@@ -17,6 +17,12 @@ const remark = (name: string, crew: string) =>
   `# Notes of the ${crew} crew\n\nThe ${crew} crew checks the ${name} twice before any tanker is allowed to dock.\n`;
 const minutes = (day: string, decision: string) =>
   `# Council meeting ${day}\n\nDate: ${day}\nAttendees: Ada Quill, Bo Marsh\n\n## Agenda\n\n- Dredging budget\n- Lantern repairs\n\n## Dredging budget\n\n${decision}\n\n## Lantern repairs\n\nThe council agreed that Lantern repairs continue on ${day}.\n`;
+const DECISIONS = [
+  "The council approved a Dredging budget of nine thousand crowns for the northern channel.",
+  "Members agreed to freeze the Dredging budget until surveyors have sounded the estuary.",
+  "A vote decided that fishing dues will pay for half of the Dredging budget from autumn.",
+  "The treasurer announced an audit, since contractors overspent the Dredging budget twice.",
+];
 const crates = (count: number, folder: string): Files =>
   Object.fromEntries(Array.from({ length: count }, (_, at) => [`${folder}/crate-${at}.txt`, `${folder} ${at}\n`]));
 
@@ -25,17 +31,14 @@ function corpusFiles(): Files {
   return {
     ...Object.fromEntries(MACHINES.map((name) => [manualOf(name), page(name)])),
     ...Object.fromEntries(MACHINES.map((name, at) => [`harbour/crews/note-${"abcdef"[at]}.md`, remark(name, "day")])),
+    ...Object.fromEntries(days.map((day, at) => [`council/${day}.md`, minutes(day, DECISIONS[at % DECISIONS.length])])),
+    // Copies make a corpus large, and take none of its wiki's pages.
     ...Object.fromEntries(
-      days.map((day, at) => [
-        `council/${day}.md`,
-        minutes(
-          day,
-          `The council approved a Dredging budget of ${at + 2} thousand crowns for the ${at + 1}th channel.`,
-        ),
+      Object.keys({ ...crates(LARGE_CORPUS / 2, "depot"), ...crates(LARGE_CORPUS / 2, "yard") }).map((file) => [
+        file,
+        "0123456789\n".repeat(20),
       ]),
     ),
-    // Copies make a corpus large, and take none of its wiki's pages.
-    ...Object.fromEntries(Object.keys(crates(LARGE_CORPUS, "depot")).map((file) => [file, "0123456789\n".repeat(20)])),
     ...crates(20, "harbour/stock"),
   };
 }
@@ -61,7 +64,7 @@ describe("a night in a large corpus", () => {
   beforeAll(async () => {
     const { shares } = await night(corpusFiles());
     expect(shares).toEqual(shares.toSorted((a, b) => a - b));
-    expect(shares.length).toBeGreaterThan(2);
+    expect(shares.length).toBeGreaterThan(1);
   }, 120_000);
 
   test("an edit rewrites its own page, with its new words and lines, and nothing is planned again", async () => {

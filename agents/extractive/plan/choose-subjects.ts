@@ -3,12 +3,12 @@ import { bestFirst, groupBy } from "../../../wiki/ordering.js";
 import { nameKey } from "../../../wiki/text/names.js";
 import { archiveIn, fromOtherProjects } from "./archive.js";
 import { archiveTopics } from "./archive-topics.js";
-import { chooseTopics, type Topic, type TopicContext } from "./choose-topics.js";
+import { chooseTopics, identityOf, type Topic, type TopicContext } from "./choose-topics.js";
 import { type MappedSource, weightOf } from "./corpus-map.js";
 import { directoriesOf, findPeople } from "./people.js";
 import { findSeries, type Series } from "./series.js";
 import { countCodeNamedAlike } from "./standing.js";
-import { candidatesWithHomes, recurringNames } from "./topic-candidates.js";
+import { type Candidate, candidatesWithHomes, recurringNames } from "./topic-candidates.js";
 
 export interface Choices {
   /** Most important first. */
@@ -34,10 +34,14 @@ export function chooseSubjects(
   });
   const allShares = regions.reduce((sum, { share }) => sum + share, 0);
   let done = 0;
-  const chosen = regions.map(({ region, members, share }) => {
+  // A manual may be in two regions, as its source and as HTML. Each of its pages is a topic of the larger one only.
+  const told = new Set<string>();
+  const chosen = bestFirst(regions, ({ share }) => share).map(({ region, members, share }) => {
     if (done > 0) onProgress?.(done);
     done += share / allShares;
-    return chooseIn(region, members, Math.floor(places * (share / allShares)), graph, context);
+    const own = chooseIn({ region, members, told }, Math.floor(places * (share / allShares)), graph, context);
+    for (const topic of own.topics) if (topic.home?.source.isCode === false) told.add(textOf(topic));
+    return own;
   });
   return {
     topics: bestFirst(
@@ -49,9 +53,12 @@ export function chooseSubjects(
   };
 }
 
+function textOf({ key, home }: Candidate): string {
+  return `${key} ${home?.subject.opening}`;
+}
+
 function chooseIn(
-  region: string,
-  members: MappedSource[],
+  { region, members, told }: { region: string; members: MappedSource[]; told: Set<string> },
   places: number,
   graph: CorpusGraph,
   context: TopicContext,
@@ -64,7 +71,9 @@ function chooseIn(
   const series = findSeries(members, graph).slice(0, Math.ceil(SHARE_FOR_SERIES * places));
   const kinds = new Set(series.flatMap(({ kind }) => ("title" in kind ? [nameKey(kind.title)] : [])));
   const isOwnSubject = ({ names }: { names: string[] }): boolean => !kinds.has(nameKey(names[0] ?? ""));
-  const candidates = candidatesWithHomes(members, graph).filter(isOwnSubject);
+  const candidates = candidatesWithHomes(members, graph).filter(
+    (it) => isOwnSubject(it) && (!told.has(textOf(it)) || context.wasTopic(identityOf(it))),
+  );
   const room = places - series.length;
 
   if (dated.length === 0) {

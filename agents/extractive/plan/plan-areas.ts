@@ -101,9 +101,9 @@ export function chooseFolders(top: Folder, maxAreas: number): Map<string, Area> 
     const dominant = [...folder.folders.values()].find(({ weight }) => isLarge && weight > 0.9 * folder.weight);
     return dominant ? whereItDivides(dominant) : heartOf(folder);
   };
-  // There, too, the main parts of a project come before the corners of its largest part.
-  const urgency = ({ parent, folder, regionScale, depth }: Opening): number =>
-    parent ? folder.weight / regionScale / (isLarge ? 2 ** depth : 1) : Number.MAX_VALUE;
+  // There, too, a project's main parts and its manual's come before the corners of its largest folder of code.
+  const urgency = ({ parent, folder: { weight, codeCount, count }, regionScale, depth }: Opening): number =>
+    parent ? (weight / regionScale) * (isLarge ? (4 - (3 * codeCount) / count) / 2 ** depth : 1) : Number.MAX_VALUE;
 
   const areas = new Map<string, Area>();
   let openings = within(top, MAX_TOP_AREAS).map(

@@ -1,12 +1,11 @@
 import { FOLDER_FRONT_FILE } from "../../../graph/link-resolver.js";
 import { GENERIC_NAME } from "../../../graph/names/wording.js";
 import { bestFirst, groupBy } from "../../../wiki/ordering.js";
-import { isEverydayWord } from "../../../wiki/text/names.js";
 import type { MappedSource } from "./corpus-map.js";
 import type { Home } from "./topic-candidates.js";
 
-/** What a home counts for beside a whole page of a manual. One without a title, or titled "Architecture", is vague. */
-const WORTH = { comment: 0.7, partOfPage: 0.6, vague: 0.5 };
+/** What a home counts for beside a whole page of a manual. Without a title, a file is only guessed to be about its name. */
+const WORTH = { comment: 0.7, partOfPage: 0.6, untitled: 0.5 };
 /** A name that more districts than this speak of is more likely to be common than important. */
 const MAX_DISTRICTS = 12;
 /** In characters of prose. */
@@ -37,12 +36,12 @@ export function standingOf(
   };
 }
 
-function worthOf({ source: { id, isCode, title }, subject: { role, name, isDefined } }: Home): number {
+function worthOf({ source: { id, isCode, title }, subject: { role, name } }: Home): number {
   if (NO_SUBJECT.test(name)) return 0;
   if (role === "heading" || role === "term") return WORTH.partOfPage;
   if (FOLDER_FRONT_FILE.test(id) && isCode) return 1;
   if (isCode) return WORTH.comment;
-  return title === undefined || (isEverydayWord(name) && !isDefined) ? WORTH.vague : 1;
+  return title === undefined ? WORTH.untitled : 1;
 }
 
 /** Tells each page of a manual how many files of code have its name, lie directly in a folder that has, or import one that has. */

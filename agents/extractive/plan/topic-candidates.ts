@@ -6,7 +6,6 @@ import { END_OF_DOCUMENT } from "../../../graph/names/paragraphs.js";
 import { isUsableName, nameInTitle } from "../../../graph/names/title-names.js";
 import { GENERIC_FOLDER, GENERIC_NAME } from "../../../graph/names/wording.js";
 import { addToGroup, bestFirst, commonest, groupBy, uniqueBy } from "../../../wiki/ordering.js";
-import { withoutEnding } from "../../../wiki/store/source-table.js";
 import { isEverydayWord, nameKey, spellingKey } from "../../../wiki/text/names.js";
 import type { MappedSource } from "./corpus-map.js";
 import { Namesakes } from "./namesakes.js";
@@ -226,7 +225,7 @@ function separateNamesakes([best, ...others]: Home[], graph: CorpusGraph): Candi
     source.linkedFrom.includes(best.source) || best.source.linkedFrom.includes(source);
   const isRival = (home: Home): boolean =>
     (home.subject.role === "title" || home.subject.role === "symbol") &&
-    withoutEnding(home.source.id) !== withoutEnding(best.source.id) &&
+    !isOtherFormat(home.source, best.source) &&
     (home.subject.qualifier !== best.subject.qualifier || !isLinked(home));
   const candidateAt = (home: Home, alsoAbout: Home[]): Candidate => ({
     key: topicKey(home.subject.name),
@@ -247,6 +246,11 @@ function separateNamesakes([best, ...others]: Home[], graph: CorpusGraph): Candi
   const namesakes = new Namesakes(members, graph);
   for (const member of members) member.namesakes = namesakes;
   return members;
+}
+
+function isOtherFormat(a: MappedSource, b: MappedSource): boolean {
+  const stemOf = ({ id }: MappedSource): string => id.replace(/\.\w+(?:\.gz)?$/, "");
+  return !a.isCode && !b.isCode && stemOf(a) === stemOf(b);
 }
 
 function addName(candidate: Candidate | undefined, name: string): void {

@@ -1,5 +1,6 @@
+import { foldersAbove } from "../../../graph/code/file-tree.js";
 import type { CorpusGraph } from "../../../graph/corpus-graph.js";
-import { compareText } from "../../../wiki/ordering.js";
+import { compareText, groupBy } from "../../../wiki/ordering.js";
 import type { AreaBrief } from "../../../wiki/plan/brief.js";
 import type { Region, Regions } from "../../../wiki/plan/regions.js";
 import type { Source } from "../../../wiki/store/snapshot.js";
@@ -87,6 +88,14 @@ export class ChangedCorpus {
   /** Whether the folder of some area has lost its last source. */
   hasEmptiedArea(): boolean {
     return [...this.#areas.keys()].some((folder) => !this.graph.snapshot.hasSourcesUnder(folder));
+  }
+
+  /** How many sources the largest of the new folders has. */
+  largestNewFolder(): number {
+    const { added, moved } = this.changes;
+    const byFolder = groupBy([...added, ...moved.map(({ to }) => to)].flatMap(foldersAbove), String);
+    const fresh = [...byFolder].filter(([folder]) => folder !== "" && !this.#earlier.snapshot.hasSourcesUnder(folder));
+    return fresh.reduce((most, [, { length }]) => Math.max(most, length), 0);
   }
 
   #map(id: string, graph: CorpusGraph): MappedSource | undefined {

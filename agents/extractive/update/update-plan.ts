@@ -35,12 +35,11 @@ export function updateTopicsAndAreas(request: PlanRequest, last: LastPlan): Topi
   const drifted = withDrift(regions.all, corpus);
   const isStale = ({ drift, sources }: Region): boolean =>
     drift > Math.max(MAX_DRIFT.sources, MAX_DRIFT.share * sources);
-  if (
-    drifted.some(isStale) ||
+  const needsOtherAreas =
     corpus.hasEmptiedArea() ||
-    corpus.arrivals.some(({ source }) => !corpus.areaOf(source.id))
-  )
-    return undefined;
+    corpus.largestNewFolder() > MAX_DRIFT.sources ||
+    corpus.arrivals.some(({ source }) => !corpus.areaOf(source.id));
+  if (needsOtherAreas || drifted.some(isStale)) return undefined;
 
   const size = { sources: plan.sources + added.length - removed.length, textBytes: plan.textBytes + growthOf(corpus) };
   const kept = updatedTopics(briefsOfKind(plan.briefs, "topic"), corpus);
