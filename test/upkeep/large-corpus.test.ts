@@ -31,7 +31,7 @@ function corpusFiles(): Files {
   return {
     ...Object.fromEntries(MACHINES.map((name) => [manualOf(name), page(name)])),
     ...Object.fromEntries(MACHINES.map((name, at) => [`harbour/crews/note-${"abcdef"[at]}.md`, remark(name, "day")])),
-    ...Object.fromEntries(days.map((day, at) => [`council/${day}.md`, minutes(day, DECISIONS[at % DECISIONS.length])])),
+    ...Object.fromEntries(days.map((day, at) => [`council/${day}.md`, minutes(day, DECISIONS[at] ?? "No updates.")])),
     // Copies make a corpus large, and take none of its wiki's pages.
     ...Object.fromEntries(
       Object.keys({ ...crates(LARGE_CORPUS / 2, "depot"), ...crates(LARGE_CORPUS / 2, "yard") }).map((file) => [
