@@ -68,7 +68,7 @@ export async function makeVersion(storage: Storage, workers: Workers, order: Ord
 
   let agentsReport: AgentsReport | undefined;
   // A dream has time for what the nights have put off.
-  const isWhole = isDream && (store.plan.regions(draft.version - 1)?.all.some(({ drift }) => drift > 0) ?? false);
+  const isWhole = isDream && store.plan.regions(draft.version - 1)?.isUpdated === true;
   if (agents || isWhole || !isUpToDate(store, draft, settings)) {
     workers.report(stageStarted("plan"));
     const reportPlanning = (share: number): void =>
@@ -87,7 +87,7 @@ export async function makeVersion(storage: Storage, workers: Workers, order: Ord
     /** Lays what agents have handed in over the plan, writes the pages, and dreams on them. No model is called. */
     const updatePages = async (): Promise<WikiView> => {
       const view = viewWithResultsApplied(storage, draft.version, settings, base.plan);
-      warnings.push(...(await writePages(store, view, workers, base.linkTargets)));
+      warnings.push(...(await writePages(store, view, workers, base)));
       workers.report(stageStarted("dream"));
       warnings.push(...(await dream(store, view, workers.signal)));
       indexPages(storage, store.pages.hashes.entries(draft.version));

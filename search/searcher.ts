@@ -36,6 +36,8 @@ import {
 const EXTRA_CANDIDATES = { usually: 30, inLargeIndex: 20 };
 /** `both` takes at least this many, unless the index is large. */
 const MATCHES_RERANKED = 60;
+/** Some part of hundreds of its pages matches any question, and each page has to be taken apart to be scored. */
+const PAGES_OF_LARGE_WIKI = 12;
 
 /** Beside passages, pages are there for orientation: only a few, only good ones, and within a share of the tokens. */
 const PAGES_BESIDE_PASSAGES = { pages: 2, tokenShare: 0.25, minCoverage: 0.5 };
@@ -180,7 +182,7 @@ export class Searcher {
               passages.query,
               this.#snapshot,
               this.#pageRanker,
-              mode === "wiki" ? 2 * limit : 0,
+              this.#sourceRanker.isLarge && mode === "both" ? PAGES_OF_LARGE_WIKI : Number.POSITIVE_INFINITY,
               scope.under || scope.isFiltered ? isWanted : undefined,
             ),
     });

@@ -1,3 +1,4 @@
+import { valueHash } from "../../wiki/content-hash.js";
 import type { Settings } from "../../wiki/folder/settings.js";
 import { bestFirst, uniqueBy } from "../../wiki/ordering.js";
 import { INDEX_PAGE } from "../../wiki/page/page.js";
@@ -119,4 +120,14 @@ function withPointersInto(briefs: Map<string, Brief>, brief: Brief): Brief {
     pointers.flatMap((it) => (briefs.has(it.page) ? [{ ...it, label: briefs.get(it.page)?.title ?? it.label }] : []));
   if (brief.kind === "topic") return { ...brief, related: current(brief.related) };
   return brief.kind === "area" ? { ...brief, topics: current(brief.topics) } : brief;
+}
+
+/** A hash of all in the results that `amendPlan` goes by. What it drops is lost to a plan that starts from its outcome. */
+export function overlayOf(results: Results): string {
+  const names = [
+    ...textsByName(results).keys(),
+    ...results.of(ROW).map(({ value }) => value.table),
+    ...results.of(SKIP).map(({ value }) => value.page),
+  ];
+  return valueHash([results.of(PLAN_CHANGES).map(({ id }) => id), [...new Set(names)].sort()]);
 }

@@ -11,6 +11,7 @@ import type { Phrasebook } from "../../wiki/page/phrasebook.js";
 import { PHRASEBOOKS } from "../../wiki/page/phrasebook.js";
 import { renderPage } from "../../wiki/page/render-page.js";
 import { BY_USER } from "../../wiki/plan/brief.js";
+import { LARGE_CORPUS } from "../../wiki/plan/regions.js";
 import { frontPageAllowance } from "../../wiki/plan/size-budget.js";
 import { escapeText, shortened, wikiLink } from "../../wiki/text/markdown-text.js";
 import type { DreamPass } from "./dream-pass.js";
@@ -18,7 +19,8 @@ import { linkResolver } from "./link-repair.js";
 
 /** As much of a memory file as Claude Code loads. */
 const MEMORY_LIMITS = { lines: 200, bytes: 25_000 };
-const MAX_INDEX_TOPICS = 120;
+/** A corpus of many projects needs enough lines for each. */
+const INDEX_TOPICS = { least: 120, perRegionOfLargeCorpus: 12 };
 const MAX_NOTE_LENGTH = 130;
 
 /** A top area with the pages beneath it, most important first. */
@@ -51,6 +53,7 @@ export const frontPages: DreamPass = {
       topics: region.topics.filter(({ name }) => !linked.has(name)),
     }));
     const topicCount = pages.filter(({ type }) => type === "topic").length;
+    const isLarge = plan.sources >= LARGE_CORPUS;
     const summary = words.wikiSummary(plan.sources);
     const { lead, commands, diagram, largest } = projectOverview(plan, draft);
     const bytes = frontPageAllowance(plan.textBytes, settings);
@@ -59,7 +62,7 @@ export const frontPages: DreamPass = {
     const unplaced = pages.filter(({ type, parent, name }) => type !== "area" && !parent && !linked.has(name));
     const isAsked = ({ name }: Page): boolean => wiki.brief(name)?.askedBy === BY_USER;
     const isSeries = ({ name }: Page): boolean => wiki.brief(name)?.kind === "series";
-    const listing = (topics: number, others: Page[]): Block[] => [
+    const listing = (topics: number, others: Page[], linksInnerAreas = false): Block[] => [
       ...listUnder(words.askedTopics, pointers(others.filter(isAsked))),
       ...listUnder(words.writtenPages, pointers(others.filter((page) => !isAsked(page) && !isSeries(page)))),
       ...listUnder(
@@ -71,7 +74,7 @@ export const frontPages: DreamPass = {
         regions.filter(({ area: { name } }) => !linked.has(name) && !largest.includes(name)).map(areaPointer),
       ),
       ...listUnder(words.tables, pointers(others.filter(isSeries))),
-      ...topicLists(regions, topics, words),
+      ...topicLists(regions, topics, words, linksInnerAreas),
     ];
     const frontPage = (name: string, description: string, blocks: Block[]): Page => ({
       ...{
@@ -97,12 +100,15 @@ export const frontPages: DreamPass = {
     const toNotes = notes.length > 0 ? [wikiLink(NOTES_PAGE, words.notes)] : [];
 
     const index = largestThatFits(
-      Math.min(topicCount, MAX_INDEX_TOPICS),
+      Math.min(
+        topicCount,
+        Math.max(INDEX_TOPICS.least, isLarge ? INDEX_TOPICS.perRegionOfLargeCorpus * regions.length : 0),
+      ),
       { lines: Number.POSITIVE_INFINITY, bytes },
       (topics) =>
         frontPage(INDEX_PAGE, summary, [
           ...(written?.blocks ?? [...lead, paragraph(escapeText(summary)), ...commands, ...diagram]),
-          ...listing(topics, unplaced),
+          ...listing(topics, unplaced, isLarge),
           ...listUnder(words.goingFurther, toNotes),
         ]),
     );
@@ -173,7 +179,7 @@ function areaPointer({ area, innerAreas }: Region): string {
 }
 
 /** Shares `count` places among the regions by the square root of their topics, so that small ones show too. */
-function topicLists(regions: Region[], count: number, words: Phrasebook): Block[] {
+function topicLists(regions: Region[], count: number, words: Phrasebook, linksInnerAreas: boolean): Block[] {
   const places = regions.flatMap(({ topics }) =>
     topics.map((topic, rank) => ({ topic, urgency: Math.sqrt(topics.length) / (rank + 1) })),
   );
@@ -182,12 +188,13 @@ function topicLists(regions: Region[], count: number, words: Phrasebook): Block[
       .slice(0, count)
       .map(({ topic }) => topic),
   );
-  return regions.flatMap(({ area, topics }) =>
-    listUnder(
-      regions.length > 1 ? area.title : words.mainTopics,
-      topics.filter((topic) => shown.has(topic)).map((topic) => topicPointer(topic, words)),
-    ),
-  );
+  return regions.flatMap(({ area, innerAreas, topics }) => {
+    const parts = (linksInnerAreas ? innerAreas : []).map(({ name, title }) => wikiLink(name, title));
+    return listUnder(regions.length > 1 ? area.title : words.mainTopics, [
+      ...(parts.length > 0 ? [words.areas + words.colon + parts.join(words.comma)] : []),
+      ...topics.filter((topic) => shown.has(topic)).map((topic) => topicPointer(topic, words)),
+    ]);
+  });
 }
 
 function fits(page: Page, limits: { lines: number; bytes: number }): boolean {

@@ -5,6 +5,7 @@ import { identityOfTitle } from "../../agents/extractive/plan/page-names.js";
 import type { Survey } from "../../agents/extractive/plan/plan-subjects.js";
 import { type PlanRequest, planTopicsAndAreas } from "../../agents/extractive/plan/planner.js";
 import { type LastPlan, updateTopicsAndAreas } from "../../agents/extractive/update/update-plan.js";
+import { overlayOf } from "../../agents/results/amend-plan.js";
 import { PAGE, textsByName } from "../../agents/results/page-result.js";
 import { goalOf, PLAN_CHANGES } from "../../agents/results/plan-changes.js";
 import { Results } from "../../agents/results/result-type.js";
@@ -17,6 +18,7 @@ import { compareText, uniqueBy } from "../../wiki/ordering.js";
 import type { LinkTarget } from "../../wiki/page/link-mentions.js";
 import type { Plan, TopicBrief } from "../../wiki/plan/brief.js";
 import type { Matcher } from "../../wiki/plan/matcher.js";
+import type { Regions } from "../../wiki/plan/regions.js";
 import { planLimits } from "../../wiki/plan/size-budget.js";
 import { Snapshot } from "../../wiki/store/snapshot.js";
 import type { Store } from "../../wiki/store/store.js";
@@ -38,6 +40,7 @@ export interface BasePlan {
   plan: Plan;
   /** What the extractive agent's pages may link to. */
   linkTargets: LinkTarget[];
+  regions: Omit<Regions, "overlay"> | undefined;
   warnings: string[];
   /** What the extractive agent could not make of the instructions. It does not matter once an agent has followed them. */
   unfollowed: string[];
@@ -88,11 +91,10 @@ export function planPages(
     onProgress,
   };
   const planner = valueHash([codeVersion(["agents/extractive", "graph"]), basis, settings.title, allMatchers]);
-  const last = isWhole || sourcePages ? undefined : lastPlan(storage, draft, planner);
+  const last = isWhole || sourcePages ? undefined : lastPlan(storage, draft, planner, overlayOf(results));
   const general = indexes.sources.reading(() =>
     request.graph.reading(() => (last && updateTopicsAndAreas(request, last)) ?? planTopicsAndAreas(request)),
   );
-  store.log.atomically(() => store.plan.setRegions(draft.version, general.regions && { ...general.regions, planner }));
   const namer = new PageNamer([
     ...previousNames.values(),
     ...[...general.topics, ...general.series, ...general.areas].map(({ name }) => name),
@@ -108,16 +110,22 @@ export function planPages(
   return {
     plan: { language, sources, textBytes, isCutForSpace: limits.isCutForSpace, basis, briefs: asked.briefs },
     linkTargets,
+    regions: general.regions && { ...general.regions, planner },
     warnings: asked.warnings,
     unfollowed: isOutlined ? [] : warningsAbout(settings, matchers, survey),
   };
 }
 
-/** Nothing if there is none to update, or if other code or settings made it. */
-function lastPlan({ store, indexes }: Storage, draft: Snapshot, planner: string): LastPlan | undefined {
+/** Nothing if there is none to update, or if other code, settings or outlines made it. */
+function lastPlan(
+  { store, indexes }: Storage,
+  draft: Snapshot,
+  planner: string,
+  overlay: string,
+): LastPlan | undefined {
   const version = draft.version - 1;
   const regions = store.plan.regions(version);
-  if (regions?.planner !== planner) return undefined;
+  if (regions?.planner !== planner || regions.overlay !== overlay) return undefined;
   const graph = new CorpusGraph(indexes.graph, new Snapshot(store, version));
   return { plan: store.plan.read(version), regions, graph, changes: sourceChanges(store, version, draft.version) };
 }

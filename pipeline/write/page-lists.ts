@@ -3,10 +3,12 @@ import type { WikiView } from "../../agents/wiki-view.js";
 import { PHRASEBOOKS } from "../../wiki/page/phrasebook.js";
 import type { PagePointer, QuotedBrief, SourcePointer, SubjectBrief } from "../../wiki/plan/brief.js";
 import { briefsOfKind } from "../../wiki/plan/brief.js";
+import { LARGE_CORPUS } from "../../wiki/plan/regions.js";
 import type { Store } from "../../wiki/store/store.js";
 import { nameKey } from "../../wiki/text/names.js";
 
 const MAX_PLACES_NAMED = 3;
+const MAX_HIGHLIGHTS = 6;
 
 /** The brief of an area or a subject, with its lists as the other pages have turned out. */
 export function withCurrentLists(brief: QuotedBrief, { pages }: Store, wiki: WikiView): QuotedBrief {
@@ -25,8 +27,33 @@ export function withCurrentLists(brief: QuotedBrief, { pages }: Store, wiki: Wik
       ? [{ source: home.id, hash: home.hash, date: home.date, note: topic.label }]
       : [];
   });
-  const areas = brief.component ? brief.areas.flatMap(described) : brief.areas;
-  return { ...brief, areas, topics: brief.topics.flatMap(described), sources: [...folded, ...brief.sources] };
+  // A folder's path tells little of what is in it, and in a large corpus few have a README.
+  const highlights = (name: string): string =>
+    wiki.plan.sources >= LARGE_CORPUS ? highlightsOf(name, { pages }, wiki) : "";
+  const areas = brief.component
+    ? brief.areas.flatMap(described)
+    : brief.areas.map((inner) => ({ ...inner, note: highlights(inner.page) || inner.note }));
+  // The front page says what a top area includes.
+  const description = `${brief.parent ? highlights(brief.name) : ""} ${brief.description}`.trim();
+  return {
+    ...brief,
+    description,
+    areas,
+    topics: brief.topics.flatMap(described),
+    sources: [...folded, ...brief.sources],
+  };
+}
+
+/** Its first areas and topics, as a sentence. Empty if it has none. */
+function highlightsOf(name: string, { pages }: Pick<Store, "pages">, wiki: WikiView): string {
+  const area = wiki.brief(name);
+  if (area?.kind !== "area") return "";
+  const topics = area.topics.flatMap(({ page, label }) => {
+    const topic = wiki.brief(page);
+    return pages.accepted(page, wiki.snapshot.version) ? [topic?.kind === "topic" ? topic.names[0] : label] : [];
+  });
+  const labels = [...area.areas.map(({ label }) => label), ...topics].slice(0, MAX_HIGHLIGHTS);
+  return labels.length > 0 ? PHRASEBOOKS[area.language].including(labels) : "";
 }
 
 /** Beside source pages, a subject's page is its column of the table: each document as found, no match or unreadable. */

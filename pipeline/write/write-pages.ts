@@ -1,7 +1,7 @@
+import { overlayOf } from "../../agents/results/amend-plan.js";
 import type { WikiView } from "../../agents/wiki-view.js";
 import { valueHash } from "../../wiki/content-hash.js";
 import { bestFirst, groupBy } from "../../wiki/ordering.js";
-import type { LinkTarget } from "../../wiki/page/link-mentions.js";
 import { MentionLinker } from "../../wiki/page/link-mentions.js";
 import { repointLinks } from "../../wiki/page/links.js";
 import { INDEX_PAGE } from "../../wiki/page/page.js";
@@ -10,6 +10,7 @@ import { BY_USER, briefsOfKind, frameOf } from "../../wiki/plan/brief.js";
 import type { Snapshot } from "../../wiki/store/snapshot.js";
 import type { Store } from "../../wiki/store/store.js";
 import { isReservedName } from "../../wiki/text/names.js";
+import type { BasePlan } from "../plan/plan-pages.js";
 import type { Workers } from "../run/workers.js";
 import { COORDINATOR } from "../run/workers.js";
 import { briefHash, ExtractivePages } from "./extractive-pages.js";
@@ -24,7 +25,7 @@ export async function writePages(
   store: Store,
   wiki: WikiView,
   workers: Workers,
-  linkTargets: LinkTarget[],
+  { linkTargets, regions }: Pick<BasePlan, "linkTargets" | "regions">,
 ): Promise<string[]> {
   const { snapshot: draft, plan } = wiki;
   const editor = new PageEditor(store, draft, COORDINATOR);
@@ -45,9 +46,10 @@ export async function writePages(
     topics: plan.briefs.filter((brief) => frameOf(brief).type === "topic").length,
     areas: briefsOfKind(plan.briefs, "area").length,
   };
-  store.log.append(COORDINATOR, { type: "plan-made", plan: valueHash(plan.briefs), ...counts }, () =>
-    store.plan.amend(draft.version, plan),
-  );
+  store.log.append(COORDINATOR, { type: "plan-made", plan: valueHash(plan.briefs), ...counts }, () => {
+    store.plan.amend(draft.version, plan);
+    store.plan.setRegions(draft.version, regions && { ...regions, overlay: overlayOf(wiki.results) });
+  });
 
   // A link to a page that is planned and still unwritten stays plain words until that page is there.
   const expected = new Set([INDEX_PAGE, ...written.keys(), ...quoted.map(({ name }) => name)]);

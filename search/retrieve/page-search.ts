@@ -26,8 +26,6 @@ export interface PageLimits {
 
 /** Many, since each row of a table that matches by its title is one. */
 const PARTS_CONSIDERED = 200;
-/** Each is taken apart to be scored, which costs far more than a part of one that is open. */
-const PAGES_CONSIDERED = 12;
 /** After a written page, another is shown only if it scores this share of the best. */
 const RIVAL_SHARE = 0.8;
 
@@ -42,16 +40,16 @@ interface FoundPage {
 /** Taking pages apart is a large share of a search, and a page with a given hash never changes. */
 const remembered = new Map<string, OpenPage>();
 
-/** The sections and rows that match, best first, of the pages that cite a wanted source. */
+/** The sections and rows that match, best first, of up to `maxPages` pages that cite a wanted source. */
 export function matchingParts(
   query: Query,
   snapshot: Snapshot,
   ranker: Ranker,
-  pagesWanted: number,
+  maxPages: number,
   isWanted?: (source: string) => boolean,
 ): ScoredPart[] {
   const opened = new Map<string, FoundPage | undefined>();
-  let pagesLeft = PAGES_CONSIDERED + pagesWanted;
+  let pagesLeft = maxPages;
   const withdraw = withdrawerFor(snapshot.wikiFolder);
   const open = (hash: string): FoundPage | undefined => {
     const page = snapshot.pageByHash(hash);

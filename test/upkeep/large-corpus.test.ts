@@ -2,11 +2,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { openWiki } from "../../app/index.js";
+import type { OpenWiki } from "../../app/wiki.js";
 import { dreamRounds } from "../../pipeline/dream-rounds.js";
 import type { Progress } from "../../pipeline/run/workers.js";
+import { submitTask, takeTask } from "../../pipeline/tasks/outside-agents.js";
 import { LARGE_CORPUS } from "../../wiki/plan/regions.js";
 import { type Files, folderWith, freshPath, visibleFiles, writeFiles } from "../support/files.js";
 import { filesHolding, quickBuild, reading } from "../support/nights.js";
+import { minutes, SHIPYARD } from "../support/shipyard.js";
 import { dreamwiki } from "../support/wikis.js";
 
 const MACHINES = ["Tide Gauge", "Mooring Winch", "Fog Horn", "Sluice Gate", "Cargo Sling", "Bilge Pump"];
@@ -15,31 +18,23 @@ const page = (name: string, purpose = "keeps the harbour working at night") =>
   `# ${name}\n\nThe ${name} is a machine that ${purpose}.\n\nEvery ${name} must be greased at the start of each month by the duty crew.\n\nA broken ${name} closes its berth until an engineer has signed the log.\n`;
 const remark = (name: string, crew: string) =>
   `# Notes of the ${crew} crew\n\nThe ${crew} crew checks the ${name} twice before any tanker is allowed to dock.\n`;
-const minutes = (day: string, decision: string) =>
-  `# Council meeting ${day}\n\nDate: ${day}\nAttendees: Ada Quill, Bo Marsh\n\n## Agenda\n\n- Dredging budget\n- Lantern repairs\n\n## Dredging budget\n\n${decision}\n\n## Lantern repairs\n\nThe council agreed that Lantern repairs continue on ${day}.\n`;
-const DECISIONS = [
-  "The council approved a Dredging budget of nine thousand crowns for the northern channel.",
-  "Members agreed to freeze the Dredging budget until surveyors have sounded the estuary.",
-  "A vote decided that fishing dues will pay for half of the Dredging budget from autumn.",
-  "The treasurer announced an audit, since contractors overspent the Dredging budget twice.",
-];
 const crates = (count: number, folder: string): Files =>
   Object.fromEntries(Array.from({ length: count }, (_, at) => [`${folder}/crate-${at}.txt`, `${folder} ${at}\n`]));
 
 function corpusFiles(): Files {
-  const days = Array.from({ length: 18 }, (_, at) => `2031-0${(at >> 1) + 1}-${at % 2 ? 19 : "05"}`);
   return {
     ...Object.fromEntries(MACHINES.map((name) => [manualOf(name), page(name)])),
     ...Object.fromEntries(MACHINES.map((name, at) => [`harbour/crews/note-${"abcdef"[at]}.md`, remark(name, "day")])),
-    ...Object.fromEntries(days.map((day, at) => [`council/${day}.md`, minutes(day, DECISIONS[at] ?? "No updates.")])),
+    ...Object.fromEntries(Object.entries(SHIPYARD).map(([file, text]) => [`council/${file}`, text])),
     // Copies make a corpus large, and take none of its wiki's pages.
     ...Object.fromEntries(
       Object.keys({ ...crates(LARGE_CORPUS / 2, "depot"), ...crates(LARGE_CORPUS / 2, "yard") }).map((file) => [
         file,
-        "0123456789\n".repeat(20),
+        "0123456789\n".repeat(60),
       ]),
     ),
     ...crates(20, "harbour/stock"),
+    ...crates(60, "council/store"),
   };
 }
 
@@ -115,17 +110,43 @@ describe("a night in a large corpus", () => {
     expect(linkedFrom.map(({ type }) => type)).toContain("area");
   });
 
-  test("a new meeting joins the history of its matters and the table of meetings", async () => {
-    const decision = "The council rejected the Dredging budget for the outer basin after a long debate.";
-    const report = await night({ "council/2031-11-05.md": minutes("2031-11-05", decision) });
+  test("new records join the history of their matter, the page of their author and the table of their kind", async () => {
+    const report = await night({
+      "council/minutes/2025-02-03.md": minutes("2025-02-03", [
+        "Dry dock return",
+        "The board decided to lease the dry dock again, since the slipway is too short for ferries.",
+      ]),
+      "council/reports/hull-e.md":
+        "# Hull Survey\n\nAuthor: u101\nDate: 2025-03-01\n**Status:** Final\n\nThe keel is bent.\n",
+    });
     expect(report.wasPlannedWhole).toBe(false);
-    expect(await text("dredging-budget")).toContain("outer basin");
-    expect(await text("council")).toMatch(/\|[^\n]*2031-11-05[\s\S]*\|[^\n]*2031-09-05/);
+    expect(await text("dry-dock")).toContain("too short for ferries");
+    expect(await text("hull-survey")).toMatch(/2025-03-01[\s\S]*2023\/09\/20/);
+    expect(await text("lena-voss-u101")).toContain("hull-e.md");
+    expect(report.changes.added).toEqual([]);
+  });
+
+  test("a document leaves the page of one who is no longer its author, and the table of what it no longer is", async () => {
+    const report = await night({
+      "council/reports/hull-e.md": "# Keel Memo\n\nAuthor: u102\nDate: 2025-03-01\n\nThe keel is bent.\n",
+    });
+    expect(report.wasPlannedWhole).toBe(false);
+    expect((await text("lena-voss-u101")) + (await text("hull-survey"))).not.toContain("hull-e.md");
+  });
+
+  test("a topic follows its home to another area", async () => {
+    await night({ [manualOf("Sluice Gate")]: null, "council/sluice-gate.md": page("Sluice Gate") });
+    expect(await text("sluice-gate")).toContain("Part of [[council");
+    expect([await text("council"), await text("harbour")].map((it) => it.includes("[[sluice-gate"))).toEqual([
+      true,
+      false,
+    ]);
   });
 
   test("after those nights the wiki is sound and its counts are right, and a dream plans it whole, once", async () => {
-    const wiki = openWiki(folder);
-    const bytes = [...wiki.sources()].reduce((sum, id) => sum + fs.statSync(path.join(corpus, id)).size, 0);
+    const wiki = openWiki(folder) as OpenWiki;
+    const { snapshot } = wiki.contents();
+    const bytes = [...wiki.sources()].reduce((sum, id) => sum + Buffer.byteLength(snapshot.sourceText(id)), 0);
     expect(wiki.status()).toMatchObject({ sources: [...wiki.sources()].length, textBytes: bytes });
     expect(wiki.check()).toEqual([]);
     await wiki.close();
@@ -133,6 +154,22 @@ describe("a night in a large corpus", () => {
     const dream = () => watching((onProgress) => dreamRounds({ wiki: folder, threads: 1, onProgress }));
     expect([(await dream()).wasPlannedWhole, (await dream()).wasPlannedWhole]).toEqual([true, false]);
     expect(await names()).toEqual(expect.arrayContaining(before));
+  });
+
+  test("the topics that an outline displaced stay away night after night, and come back when its page goes", async () => {
+    await dreamRounds({ wiki: folder, threads: 1, agent: "external" });
+    const submit = async (kind: string, answer: string) => {
+      const { task } = await takeTask(folder, { kind });
+      expect(await submitTask(folder, task.ticket, answer)).toMatchObject({ status: "accepted" });
+    };
+    await submit("plan", JSON.stringify({ add: ["Machines"], drop: ["*"] }));
+    await submit("write", `The Tide Gauge measures the height of the sea.[@${manualOf("Tide Gauge")}:5]`);
+    await night();
+    expect((await night({ "depot/crate-8.txt": "depot eight\n" })).wasPlannedWhole).toBe(false);
+    expect(await names()).not.toContain("tide-gauge");
+    expect(dreamwiki("prune", "--page", "machines", "--wiki", folder).status).toBe(0);
+    await night();
+    expect(await names()).toContain("tide-gauge");
   });
 
   test("a new project is planned, and gets its area", async () => {

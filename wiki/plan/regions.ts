@@ -9,8 +9,11 @@ export type Sides = "by path" | "few" | "none";
 
 /** What updating a plan needs to know of the corpus as it was when it was last planned whole. */
 export interface Regions {
-  /** A hash of the code and the settings that planned it. */
+  /** Hashes of the code and the settings that planned it, and of what agents had laid over that. */
   planner: string;
+  overlay: string;
+  /** Whether any night has updated it since. */
+  isUpdated: boolean;
   sides: Sides;
   all: Region[];
 }

@@ -9,6 +9,7 @@ import { type Area, REMAINDER } from "./plan-areas.js";
 
 export const MAX_KEY_SOURCES = 12;
 const MAX_SYMBOLS = 4;
+const MIN_LANDMARK_PROSE = 300;
 
 type AreaContents = Pick<
   AreaBrief,
@@ -20,14 +21,13 @@ export function areaBrief(
   area: Area,
   within: { areas: Area[]; topics: Topic[] },
   pointerTo: (it: Topic | Area, note?: string) => PagePointer,
-  highlightsOf: (area: Area) => string[],
   words: Phrasebook,
   earlier: Choices | undefined,
   tabled: MappedSource[] = [],
 ): AreaContents {
   const homes = new Set(within.topics.flatMap(({ home }) => (home?.subject.role === "title" ? [home.source] : [])));
   const isWorthNaming = (source: MappedSource): boolean =>
-    !homes.has(source) && source !== area.introduction && !(source.district && (source.isSide || source.isCopy));
+    !homes.has(source) && source !== area.introduction && (source.district === "" || isLandmark(source));
   const inTable = new Set(tabled);
   const own = area.sources.filter((source) => !inTable.has(source));
   const listsEverySource = own.length <= MAX_KEY_SOURCES;
@@ -38,10 +38,7 @@ export function areaBrief(
   return {
     description: describeArea(area, words),
     introduction: area.introduction && { id: area.introduction.id, hash: area.introduction.hash },
-    areas: within.areas.map((inner) => {
-      const highlights = highlightsOf(inner);
-      return pointerTo(inner, highlights.length > 0 ? words.including(highlights) : describeArea(inner, words));
-    }),
+    areas: within.areas.map((inner) => pointerTo(inner, describeArea(inner, words))),
     topics: within.topics.map((topic) => pointerTo(topic)),
     sources: keySources.map((source) => sourcePointer(source, source !== area.introduction)),
     listsEverySource,
@@ -52,6 +49,11 @@ function describeArea({ group, folder, identity }: Area, words: Phrasebook): str
   if (group) return words.groups[group].description;
   if (folder !== undefined) return words.sourcesIn(folder);
   return identity === REMAINDER ? words.remainder : words.cluster;
+}
+
+/** A large corpus has thousands of stubs and headers, and a list of them helps nobody. */
+function isLandmark({ isSide, isCopy, subjects }: MappedSource): boolean {
+  return !isSide && !isCopy && subjects.some((it) => it.role !== "term" && it.proseLength >= MIN_LANDMARK_PROSE);
 }
 
 function prominence(source: MappedSource): number {

@@ -7,7 +7,7 @@ import { chooseTopics, identityOf, type Topic, type TopicContext } from "./choos
 import { type MappedSource, weightOf } from "./corpus-map.js";
 import { directoriesOf, findPeople } from "./people.js";
 import { findSeries, type Series } from "./series.js";
-import { countCodeNamedAlike } from "./standing.js";
+import { weighRenown } from "./standing.js";
 import { type Candidate, candidatesWithHomes, recurringNames } from "./topic-candidates.js";
 
 export interface Choices {
@@ -63,7 +63,7 @@ function chooseIn(
   graph: CorpusGraph,
   context: TopicContext,
 ): Choices {
-  if (region !== "") countCodeNamedAlike(members);
+  if (region !== "") weighRenown(members);
   const archive = archiveIn(members);
   for (const source of archive) source.isHistory = true;
   for (const source of fromOtherProjects(archive, graph)) source.isSide = true;

@@ -33,7 +33,8 @@ export interface MappedSource extends Source {
   /** In a large corpus, once areas are planned: the folders of its top area and of its own. */
   region: string;
   district: string;
-  codeNamedAlike: number;
+  /** From 1 up: how central a page is to its region. */
+  renown: number;
 }
 
 const MIN_CODE_SHARE = 0.05;
@@ -86,7 +87,7 @@ export function mapSource({ id, hash }: Source, graph: CorpusGraph, isCopy: bool
     linkedFrom: [],
     region: "",
     district: "",
-    codeNamedAlike: 0,
+    renown: 1,
     date: stamp.date,
     days: stamp.days,
     isRecord: stamp.isRecord,

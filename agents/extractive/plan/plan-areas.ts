@@ -44,6 +44,9 @@ export const FOLDER = "folder:";
 
 /** Where a documentation generator keeps copies of its input. */
 const GENERATOR_FOLDER = /\/_(?:sources|modules|static|images)$/;
+const EXAMPLES = /\/(?:examples?|samples?)(?:\/|$)/;
+/** The weight of a source with a paragraph or two of prose. */
+const SUBSTANTIAL = 0.25;
 const CLUSTER = "cluster:";
 const MAX_TOP_AREAS = 40;
 const MAX_INNER_AREAS = 14;
@@ -101,9 +104,8 @@ export function chooseFolders(top: Folder, maxAreas: number): Map<string, Area> 
     const dominant = [...folder.folders.values()].find(({ weight }) => isLarge && weight > 0.9 * folder.weight);
     return dominant ? whereItDivides(dominant) : heartOf(folder);
   };
-  // There, too, a project's main parts and its manual's come before the corners of its largest folder of code.
-  const urgency = ({ parent, folder: { weight, codeCount, count }, regionScale, depth }: Opening): number =>
-    parent ? (weight / regionScale) * (isLarge ? (4 - (3 * codeCount) / count) / 2 ** depth : 1) : Number.MAX_VALUE;
+  const urgency = ({ parent, folder, regionScale, depth }: Opening): number =>
+    parent ? (folder.weight / regionScale) * (isLarge ? worthInLargeCorpus(folder, depth) : 1) : Number.MAX_VALUE;
 
   const areas = new Map<string, Area>();
   let openings = within(top, MAX_TOP_AREAS).map(
@@ -123,6 +125,12 @@ export function chooseFolders(top: Folder, maxAreas: number): Map<string, Area> 
     for (const area of namesakes.length > 1 ? namesakes : []) area.title = `${area.title} (${area.root})`;
   }
   return areas;
+}
+
+/** A project's main parts, and its manual's, come before its examples, its stubs and the corners of its code. */
+function worthInLargeCorpus({ path, count, codeCount, weight }: Folder, depth: number): number {
+  const substance = codeCount > count / 4 ? 1 : Math.min(1, weight / count / SUBSTANTIAL) ** 2;
+  return ((4 - (3 * codeCount) / count) * substance * (EXAMPLES.test(path) ? 0.2 : 1)) / 2 ** depth;
 }
 
 function folderArea(folder: Folder, parent: Area | undefined): Area {
@@ -218,7 +226,7 @@ function splitHeap(
     return text;
   };
   const labels = earlier.filter((it) => it.startsWith(CLUSTER)).map((it) => it.slice(CLUSTER.length).split(" "));
-  const found = clusterByVocabulary(heap.sources, count, opening, labels.length <= room ? labels : []);
+  const found = clusterByVocabulary(heap.sources, count, opening, labels.slice(0, room));
   const clusters = bestFirst(found, ({ members }) => members.length);
   const clustered = new Set(clusters.flatMap(({ members }) => members));
   heap.sources = heap.sources.filter((source) => !clustered.has(source));

@@ -59,12 +59,11 @@ export interface TopicsAndAreas {
   /** The area that each source belongs to. A plan that was only updated does not know. */
   areasOfSources?(): Map<string, PageLink | undefined>;
   /** Present if the next plan can be an update of this one. */
-  regions: Omit<Regions, "planner"> | undefined;
+  regions: Omit<Regions, "planner" | "overlay"> | undefined;
 }
 
 /** In a repository, this share of the topics' places may go to folders instead. */
 const SHARE_FOR_FOLDERS = 0.15;
-const MAX_HIGHLIGHTS = 6;
 /** Of the time that planning takes. Choosing topics takes most of the rest. */
 const MAPPING_SHARE = 0.35;
 
@@ -169,12 +168,6 @@ export function planTopicsAndAreas(request: PlanRequest): TopicsAndAreas {
       ? []
       : [seriesBrief(it, table, { language, title: request.title }, { previousNames, namer })],
   );
-  // A folder's path tells little of what is in it, and in a large corpus few have a README.
-  const highlightsOf = (area: Area): string[] => {
-    const inner = isLarge ? areas.filter(({ parent }) => parent === area) : [];
-    const own = isLarge ? (topicsByArea.get(area) ?? []) : [];
-    return [...inner, ...own].slice(0, MAX_HIGHLIGHTS).map((it) => ("title" in it ? it.title : it.names[0]));
-  };
   const briefs = topics.map(topicBrief);
   return {
     language,
@@ -190,7 +183,7 @@ export function planTopicsAndAreas(request: PlanRequest): TopicsAndAreas {
       const tabled = chosen.series.flatMap((it) =>
         it === own || held.some(({ identity }) => identity === it.identity) ? it.sources : [],
       );
-      const contents = areaBrief(area, within, pointerTo, highlightsOf, words, earlier.get(area.identity), tabled);
+      const contents = areaBrief(area, within, pointerTo, words, earlier.get(area.identity), tabled);
       return {
         kind: "area",
         ...frameOf(area, area.parent),
@@ -204,7 +197,7 @@ export function planTopicsAndAreas(request: PlanRequest): TopicsAndAreas {
     linkTargets: isUpdatable
       ? linkTargetsInLargeCorpus(briefs, graph)
       : topics.map((topic) => linkTarget(topic, pointerTo(topic).page)),
-    regions: isUpdatable ? { sides, all: regionsOf(sources, topics) } : undefined,
+    regions: isUpdatable ? { isUpdated: false, sides, all: regionsOf(sources, topics) } : undefined,
     areasOfSources: () => new Map(sources.map((source) => [source.id, parentAt(areaOf.get(source))])),
   };
 }

@@ -18,7 +18,7 @@ export interface Series {
   sources: MappedSource[];
 }
 
-const MIN_SOURCES = 4;
+export const MIN_SERIES_SOURCES = 4;
 const MIN_SHARE_WITH_FIELD = 0.4;
 const MAX_SAMPLE = 200;
 const MIN_IN_LARGE_CORPUS = 30;
@@ -29,7 +29,7 @@ export function findSeries(sources: MappedSource[], graph: CorpusGraph): Series[
   const byTitle = [...groupBy(structured, ({ title }) => nameKey(kindInTitle(title)))].filter(
     ([key, members]) =>
       key !== "" &&
-      members.length >= MIN_SOURCES &&
+      members.length >= MIN_SERIES_SOURCES &&
       members.some(({ hasFields }) => hasFields) &&
       !members.some(({ isRecord }) => isRecord),
   );
@@ -47,7 +47,7 @@ export function findSeries(sources: MappedSource[], graph: CorpusGraph): Series[
     ...[...byFolder].map(([folder, members]) => ({ identity: `series:folder:${folder}`, kind: { folder }, members })),
   ];
   const series = found.flatMap(({ identity, kind, members }): Series[] => {
-    const columns = members.length < MIN_SOURCES ? [] : columnsOf(members, graph);
+    const columns = members.length < MIN_SERIES_SOURCES ? [] : columnsOf(members, graph);
     const hasAgendas = members.filter(({ hasAgenda }) => hasAgenda).length >= members.length / 2;
     // Dates alone make a list, and front matter such as `layout` and `weight` is for a site's generator.
     if (columns.filter((key) => FIELD_ROLES.includes(key) && key !== "date").length === 0 && !hasAgendas) return [];

@@ -5,7 +5,7 @@ import type { MappedSource } from "./corpus-map.js";
 import type { Home } from "./topic-candidates.js";
 
 /** What a home counts for beside a whole page of a manual. Without a title, a file is only guessed to be about its name. */
-const WORTH = { comment: 0.7, partOfPage: 0.6, untitled: 0.5 };
+const WORTH = { packageOverview: 1.25, comment: 0.8, partOfPage: 0.6, untitled: 0.5 };
 /** A name that more districts than this speak of is more likely to be common than important. */
 const MAX_DISTRICTS = 12;
 /** In characters of prose. */
@@ -14,11 +14,14 @@ const LONG = { page: 20_000, comment: 8000 };
 const NO_SUBJECT = /\d\.\d+\.\d|\blicen[cs]e\b/i;
 /** Prose seldom repeats a title such as "Control Group v2", so a long page counts as if this many sources did. */
 const SUPPORT_OF_LONG_PAGE = 20;
-const CROWDING = 0.08;
+/** More links than this come from a site's navigation. */
+const MAX_LINKS = 150;
+const MIN_CODE_SHARE = 0.15;
+const CROWDING = 0.1;
 
 /**
- * In a large corpus, thousands of names have all the support that counts. Those that make a map of it have a long page
- * in its manual, give their name to code that is much used, and are spoken of in many of its districts.
+ * In a large corpus, thousands of names have all the support that counts. Those that make a map of it have a long and
+ * renowned page in its manual, and are spoken of in many of its districts.
  */
 export function standingOf(
   home: Home | undefined,
@@ -29,34 +32,42 @@ export function standingOf(
   const districts = new Set<string>();
   for (const [{ district }, weight] of support) if (weight >= 0.5) districts.add(district);
   const [worth, length] = [worthOf(home), Math.min(1, subject.proseLength / LONG[source.isCode ? "comment" : "page"])];
-  const byCode = worth === 1 ? 1 + 0.06 * Math.log2(1 + source.codeNamedAlike) : 1;
+  const renown = worth === 1 && subject.role === "title" ? source.renown : 1;
   return {
-    factor: worth * byCode * (1 + 0.5 * length) * (1 + Math.min(MAX_DISTRICTS, districts.size)) ** 0.08,
-    ownSupport: subject.role === "title" ? SUPPORT_OF_LONG_PAGE * length : 0,
+    factor: worth * renown * (1 + 0.4 * length) * (1 + Math.min(MAX_DISTRICTS, districts.size)) ** 0.08,
+    ownSupport: subject.role === "title" || worth === WORTH.packageOverview ? SUPPORT_OF_LONG_PAGE * length : 0,
   };
 }
 
 function worthOf({ source: { id, isCode, title }, subject: { role, name } }: Home): number {
   if (NO_SUBJECT.test(name)) return 0;
   if (role === "heading" || role === "term") return WORTH.partOfPage;
-  if (FOLDER_FRONT_FILE.test(id) && isCode) return 1;
+  if (FOLDER_FRONT_FILE.test(id) && isCode) return WORTH.packageOverview;
   if (isCode) return WORTH.comment;
   return title === undefined ? WORTH.untitled : 1;
 }
 
-/** Tells each page of a manual how many files of code have its name, lie directly in a folder that has, or import one that has. */
-export function countCodeNamedAlike(members: MappedSource[]): void {
+/**
+ * Gives each page of a region its renown. In a manual, that comes from the links to it. Beside code, it comes from the
+ * files that have the page's name, lie directly in a folder that has, or import one that has.
+ */
+export function weighRenown(members: MappedSource[]): void {
+  const code = members.filter(({ isCode, isSide }) => isCode && !isSide);
+  const pages = members.filter(({ isCode }) => !isCode);
+  if (code.length < MIN_CODE_SHARE * members.length) {
+    for (const page of pages) page.renown = (1 + Math.min(MAX_LINKS, page.linkedFrom.length)) ** 0.12;
+    return;
+  }
   const counts = new Map<string, number>();
-  for (const { id, linkedFrom } of members.filter(({ isCode, isSide }) => isCode && !isSide)) {
+  for (const { id, linkedFrom } of code) {
     const [folder = "", stem = ""] = lastNames(id);
     counts.set(folder, (counts.get(folder) ?? 0) + 1);
     counts.set(stem, (counts.get(stem) ?? 0) + 1 + linkedFrom.length);
   }
-  for (const source of members) {
-    if (source.isCode) continue;
-    const [folder = "", stem = ""] = lastNames(source.id);
-    const name = FOLDER_FRONT_FILE.test(source.id) ? folder : stem.replace(/[-_]v\d$/, "");
-    source.codeNamedAlike = GENERIC_NAME.test(name) ? 0 : (counts.get(name) ?? 0);
+  for (const page of pages) {
+    const [folder = "", stem = ""] = lastNames(page.id);
+    const name = FOLDER_FRONT_FILE.test(page.id) ? folder : stem.replace(/[-_]v\d$/, "");
+    if (!GENERIC_NAME.test(name)) page.renown = 1 + 0.06 * Math.log2(1 + (counts.get(name) ?? 0));
   }
 }
 

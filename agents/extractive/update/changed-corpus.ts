@@ -1,9 +1,8 @@
 import { foldersAbove } from "../../../graph/code/file-tree.js";
 import type { CorpusGraph } from "../../../graph/corpus-graph.js";
 import { compareText, groupBy } from "../../../wiki/ordering.js";
-import type { AreaBrief } from "../../../wiki/plan/brief.js";
+import type { AreaBrief, DatedSource } from "../../../wiki/plan/brief.js";
 import type { Region, Regions } from "../../../wiki/plan/regions.js";
-import type { Source } from "../../../wiki/store/snapshot.js";
 import type { SourceChanges } from "../../../wiki/store/version-diff.js";
 import { type MappedSource, mapSource } from "../plan/corpus-map.js";
 import { FOLDER, innermostArea, REMAINDER } from "../plan/plan-areas.js";
@@ -58,12 +57,11 @@ export class ChangedCorpus {
   }
 
   /** Each with the path and the hash that it has now. Those that are gone are left out. */
-  followed<Item extends Source>(items: Item[]): Item[] {
+  followed<Item extends DatedSource>(items: Item[]): Item[] {
     return items.flatMap((item) => {
-      const now = this.isTouched(item.id) ? this.successorOf(item.id) : item;
-      if (!now) return [];
-      const date = "date" in item && item.date !== undefined && "date" in now && now.date;
-      return [{ ...item, id: now.id, hash: now.hash, ...(date && { date }) }];
+      if (!this.isTouched(item.id)) return [item];
+      const now = this.successorOf(item.id);
+      return now ? [{ ...item, id: now.id, hash: now.hash, ...(item.date !== undefined && { date: now.date }) }] : [];
     });
   }
 
@@ -83,6 +81,12 @@ export class ChangedCorpus {
 
   areaOf(id: string): AreaBrief | undefined {
     return innermostArea(id, this.#areas) ?? this.#remainder;
+  }
+
+  /** Whether a source of the last plan is still where it belonged: an area of like documents has no folder to tell that. */
+  hasStayed(id: string): boolean {
+    const now = this.successorOf(id);
+    return now !== undefined && this.areaOf(now.id) === this.areaOf(id);
   }
 
   /** Whether the folder of some area has lost its last source. */

@@ -4,12 +4,14 @@ import type { Language } from "../../../wiki/page/phrasebook.js";
 import type { TopicBrief } from "../../../wiki/plan/brief.js";
 import type { PlanLimits } from "../../../wiki/plan/size-budget.js";
 import { nameKey } from "../../../wiki/text/names.js";
+import { subjectKey } from "../../../wiki/text/words.js";
 import { chooseTopics, OVERFLOW, type Topic } from "../plan/choose-topics.js";
 import type { MappedSource } from "../plan/corpus-map.js";
 import { namePages, titleTopics } from "../plan/page-names.js";
 import { type PlanRequest, topicContext } from "../plan/planner.js";
+import { MIN_SERIES_SOURCES } from "../plan/series.js";
 import { evidenceFor } from "../plan/topic-brief.js";
-import { candidatesWithHomes, homesIn } from "../plan/topic-candidates.js";
+import { type Candidate, candidatesWithHomes, homesIn } from "../plan/topic-candidates.js";
 import type { Arrival, ChangedCorpus } from "./changed-corpus.js";
 
 /** Each candidate is looked up in the index, so a night takes in only this many topics for each region. */
@@ -35,7 +37,9 @@ export function newTopics(
     for (const source of sources)
       source.linkedFrom = graph.linksTo(source.id).flatMap((id): MappedSource | [] => corpus.source(id) ?? []);
     const keys = new Set(known.flatMap(({ names }) => names.map(nameKey)));
-    const candidates = candidatesWithHomes(sources, graph).filter(({ names }) => !keys.has(nameKey(names[0])));
+    const candidates = candidatesWithHomes(sources, graph).filter(
+      (it) => !keys.has(nameKey(it.names[0])) && !isKindOfDocument(it, corpus),
+    );
     return chooseTopics(candidates, room, { ...context, wasTopic: () => false }).filter(
       ({ score }) => score >= region.leastScore,
     );
@@ -65,4 +69,13 @@ export function newTopics(
 function hasNewSubject({ source, before }: Arrival): boolean {
   const known = new Set(before && homesIn(before, undefined).map(({ subject }) => subject.name));
   return homesIn(source, undefined).some(({ subject }) => !known.has(subject.name));
+}
+
+/** Its rivals for the name may be among the sources that have not changed. */
+function isKindOfDocument({ names: [name], home }: Candidate, { graph }: ChangedCorpus): boolean {
+  if (home?.subject.role !== "title") return false;
+  const titled = new Set<string>();
+  for (const { hash, line, source } of graph.definitionsOf(subjectKey(name)))
+    if (line === 1 && source === undefined && titled.add(hash).size >= MIN_SERIES_SOURCES) return true;
+  return false;
 }

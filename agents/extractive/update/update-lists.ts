@@ -4,7 +4,7 @@ import { bestFirst, uniqueBy } from "../../../wiki/ordering.js";
 import type { AreaBrief, Pointer, SeriesTable, TopicBrief } from "../../../wiki/plan/brief.js";
 import { newestFirst } from "../plan/archive.js";
 import { MAX_KEY_SOURCES, sourcePointer } from "../plan/area-brief.js";
-import { weightOf } from "../plan/corpus-map.js";
+import { type MappedSource, weightOf } from "../plan/corpus-map.js";
 import { FOLDER } from "../plan/plan-areas.js";
 import { isOfSeries } from "../plan/series.js";
 import { MAX_ROWS } from "../plan/series-brief.js";
@@ -14,7 +14,7 @@ import type { Arrival, ChangedCorpus } from "./changed-corpus.js";
 export function updatedArea(
   area: AreaBrief,
   arrivals: Arrival[],
-  newTopics: TopicBrief[],
+  topics: TopicBrief[],
   corpus: ChangedCorpus,
 ): AreaBrief {
   const table = area.table && updatedTable(area.table, area.identity, corpus);
@@ -22,13 +22,14 @@ export function updatedArea(
     before || table?.rows.some(({ id }) => id === source.id) ? [] : [source],
   );
   const front = added.find(({ id }) => FOLDER_FRONT_FILE.test(id) && FOLDER + folderOf(id) === area.identity);
-  const [introduction = front && { id: front.id, hash: front.hash }] = corpus.followed(
-    area.introduction ? [area.introduction] : [],
+  const [stayed] = corpus.followed(
+    area.introduction && corpus.hasStayed(area.introduction.id) ? [area.introduction] : [],
   );
+  const introduction = stayed ?? (front && { id: front.id, hash: front.hash });
   const kept = area.sources.flatMap((pointer): Pointer[] => {
     if (!("source" in pointer) || !corpus.isTouched(pointer.source)) return [pointer];
     const now = corpus.successorOf(pointer.source);
-    return now && corpus.areaOf(now.id) === area ? [sourcePointer(now, pointer.hash !== undefined)] : [];
+    return now && corpus.hasStayed(pointer.source) ? [sourcePointer(now, pointer.hash !== undefined)] : [];
   });
   const movedIn = corpus.changes.moved.flatMap(({ from, to }) =>
     corpus.areaOf(to) === area && corpus.areaOf(from) !== area ? (corpus.source(to) ?? []) : [],
@@ -37,24 +38,30 @@ export function updatedArea(
     ...kept,
     ...bestFirst([...added, ...movedIn], weightOf).map((source) => sourcePointer(source, source !== front)),
   ];
-  const own = newTopics.filter(({ parent }) => parent?.page === area.name);
+  const isOwn = ({ parent }: TopicBrief): boolean => parent?.page === area.name;
+  const elsewhere = new Set(topics.filter((topic) => !isOwn(topic)).map(({ name }) => name));
+  const own = topics.filter(isOwn).map(({ name, title }) => ({ page: name, label: title, note: "" }));
   return {
     ...area,
     introduction,
-    topics: [...area.topics, ...own.map(({ name, title }) => ({ page: name, label: title, note: "" }))],
+    topics: uniqueBy([...area.topics.filter(({ page }) => !elsewhere.has(page)), ...own], ({ page }) => page),
     sources: sources.slice(0, MAX_KEY_SOURCES),
     listsEverySource: area.listsEverySource && sources.length <= MAX_KEY_SOURCES,
-    table,
+    table: table?.rows.length ? table : undefined,
   };
 }
 
 /** A table that had no room for its oldest rows gives one up for each new one. */
 export function updatedTable(table: SeriesTable, identity: string, corpus: ChangedCorpus): SeriesTable {
   const [member] = table.rows;
+  const belongs = (source: MappedSource | undefined): source is MappedSource =>
+    source !== undefined && member !== undefined && isOfSeries(source, member, identity);
+  const staying = table.rows.filter(({ id }) => !corpus.isTouched(id) || belongs(corpus.successorOf(id)));
   const joining = corpus.arrivals
-    .filter(({ source }) => member && isOfSeries(source, member, identity))
-    .map(({ source: { id, hash, date } }) => ({ id, hash, date }));
-  const rows = newestFirst(uniqueBy([...corpus.followed(table.rows), ...joining], ({ id }) => id));
+    .map(({ source }) => source)
+    .filter(belongs)
+    .map(({ id, hash, date }) => ({ id, hash, date }));
+  const rows = newestFirst(uniqueBy([...corpus.followed(staying), ...joining], ({ id }) => id));
   const room = table.isWhole ? MAX_ROWS : table.rows.length;
   return {
     ...table,

@@ -5,6 +5,7 @@ import type { Region, Regions } from "../../../wiki/plan/regions.js";
 import type { SourceChanges } from "../../../wiki/store/version-diff.js";
 import { linkTargetsInLargeCorpus } from "../plan/link-targets.js";
 import type { PlanRequest, TopicsAndAreas } from "../plan/planner.js";
+import { MIN_SERIES_SOURCES } from "../plan/series.js";
 import { ChangedCorpus } from "./changed-corpus.js";
 import { newTopics } from "./new-topics.js";
 import { updatedArea, updatedTable } from "./update-lists.js";
@@ -12,6 +13,10 @@ import { updatedTopics } from "./update-topics.js";
 
 /** The corpus is planned whole again once a region has drifted by this share of its sources, and by this many. */
 const MAX_DRIFT = { share: 0.1, sources: 100 };
+/** Going through more sources than this one by one would take longer than planning does. */
+const MAX_CHANGED_SHARE = 0.1;
+/** A new folder of more sources than this may deserve an area. */
+const MAX_NEW_FOLDER = 100;
 
 export interface LastPlan {
   plan: Plan;
@@ -28,8 +33,8 @@ export interface LastPlan {
 export function updateTopicsAndAreas(request: PlanRequest, last: LastPlan): TopicsAndAreas | undefined {
   const { plan, regions, changes } = last;
   const { added, changed, removed, moved } = changes;
-  // Going through so many one by one would take longer than planning does.
-  if (added.length + changed.length + removed.length + moved.length > MAX_DRIFT.share * plan.sources) return undefined;
+  const count = added.length + changed.length + removed.length + moved.length;
+  if (count > MAX_CHANGED_SHARE * plan.sources) return undefined;
   const areas = briefsOfKind(plan.briefs, "area");
   const corpus = new ChangedCorpus(request.graph, last.graph, changes, { regions, areas });
   const drifted = withDrift(regions.all, corpus);
@@ -37,7 +42,7 @@ export function updateTopicsAndAreas(request: PlanRequest, last: LastPlan): Topi
     drift > Math.max(MAX_DRIFT.sources, MAX_DRIFT.share * sources);
   const needsOtherAreas =
     corpus.hasEmptiedArea() ||
-    corpus.largestNewFolder() > MAX_DRIFT.sources ||
+    corpus.largestNewFolder() > MAX_NEW_FOLDER ||
     corpus.arrivals.some(({ source }) => !corpus.areaOf(source.id));
   if (needsOtherAreas || drifted.some(isStale)) return undefined;
 
@@ -45,7 +50,7 @@ export function updateTopicsAndAreas(request: PlanRequest, last: LastPlan): Topi
   const kept = updatedTopics(briefsOfKind(plan.briefs, "topic"), corpus);
   const series = briefsOfKind(plan.briefs, "series")
     .map((brief) => ({ ...brief, table: updatedTable(brief.table, brief.identity, corpus) }))
-    .filter(({ table }) => table.rows.length > 0);
+    .filter(({ table }) => table.rows.length >= MIN_SERIES_SOURCES);
   const limits = request.limitsFor({ ...size, pagesPlanned: kept.length + series.length + areas.length });
   const fresh = newTopics(kept, corpus, request, { limits, language: plan.language });
   const arrivalsByArea = groupBy(corpus.arrivals, ({ source }) => corpus.areaOf(source.id));
@@ -56,9 +61,9 @@ export function updateTopicsAndAreas(request: PlanRequest, last: LastPlan): Topi
     limits,
     topics,
     series,
-    areas: areas.map((area) => updatedArea(area, arrivalsByArea.get(area) ?? [], fresh, corpus)),
+    areas: areas.map((area) => updatedArea(area, arrivalsByArea.get(area) ?? [], topics, corpus)),
     linkTargets: linkTargetsInLargeCorpus(topics, request.graph),
-    regions: { ...regions, all: drifted },
+    regions: { isUpdated: regions.isUpdated || count > 0, sides: regions.sides, all: drifted },
   };
 }
 

@@ -22,6 +22,7 @@ export function updatedTopics(topics: TopicBrief[], corpus: ChangedCorpus): Topi
     const near = (ids: string[]): string[] => ids.flatMap((id) => corpus.successorOf(id)?.id ?? []);
     return {
       ...topic,
+      ...(topic.home && home && home.id !== topic.home.id && placeAfterMove(topic, topic.home.id, home.id, corpus)),
       home,
       sources,
       person,
@@ -29,6 +30,18 @@ export function updatedTopics(topics: TopicBrief[], corpus: ChangedCorpus): Topi
       directories: topic.directories && corpus.followed(topic.directories),
     };
   });
+}
+
+/** A topic follows its home, and takes the identity that a whole plan would give it there, so that its page keeps its name. */
+function placeAfterMove(topic: TopicBrief, from: string, to: string, corpus: ChangedCorpus): Partial<TopicBrief> {
+  const region = corpus.regionOf(to)?.folder ?? "";
+  const key = topic.identity.slice(`topic:${topic.region}:`.length).replace(`:${from}`, () => `:${to}`);
+  const area = corpus.areaOf(from)?.name === topic.parent?.page ? corpus.areaOf(to) : undefined;
+  return {
+    identity: `topic:${region}:${key}`,
+    region,
+    ...(area && { parent: { page: area.name, label: area.title } }),
+  };
 }
 
 /** Its own part of the source that was its home or, failing that, the best that another source has on it. */
@@ -84,6 +97,8 @@ function personNow(
     const listed = people.find(({ name, otherNames }) => [name, ...otherNames].some((it) => keys.has(spellingKey(it))));
     return listed ? [{ ...now, line: listed.line }] : [];
   });
-  const wrote = uniqueBy([...corpus.followed(person.wrote), ...written.map(datedSource)], ({ id }) => id);
+  // An edited document is among those `written` if it is still theirs.
+  const unedited = corpus.followed(person.wrote).filter(({ hash }) => person.wrote.some((it) => it.hash === hash));
+  const wrote = uniqueBy([...unedited, ...written.map(datedSource)], ({ id }) => id);
   return { ...person, listings, wrote: newestFirst(wrote).slice(0, MAX_DOCUMENTS_LISTED) };
 }

@@ -7,6 +7,8 @@ import type { TopicNames } from "./topic-names.js";
 
 /** How many of the home's paragraphs count as its top, whatever headings they stand under. */
 const TOP_PARAGRAPHS = 4;
+/** Deep in a home of more paragraphs than this, a sentence only has the form of a definition. */
+const LONG_HOME = 30;
 
 /**
  * What opens a page: the summary line under the home's title, the sentence that defines the topic, or both.
@@ -27,7 +29,9 @@ export function chooseLead(names: TopicNames, home: Reading | undefined, others:
   const atTop = definitionsIn([{ ...home, paragraphs: top }], names);
   const atHome = definitionsIn([{ ...home, paragraphs }], names);
   const [first] = paragraphs;
-  const isSummaryByForm = first?.kind === "quote" || home.opensWithDocComment === true;
+  // A man page sums itself up under NAME.
+  const isSummaryByForm =
+    first?.kind === "quote" || home.opensWithDocComment === true || first?.trail.at(-1)?.text === "NAME";
   const summary = first && isInOpening(first) ? summaryFrom(source, first, isSummaryByForm) : undefined;
   if (summary && isSummaryByForm) return [summary, ...atTop.strong.slice(0, 1)];
   if (description) return atTop.strong[0] ? [atTop.strong[0]] : [description, ...(summary ? [summary] : [])];
@@ -38,6 +42,7 @@ export function chooseLead(names: TopicNames, home: Reading | undefined, others:
   });
   return [
     ...atTop.strong,
+    ...(paragraphs.length > LONG_HOME ? [...atTop.weak, ...naming].filter((it) => isInOpening(it.paragraph)) : []),
     ...atHome.strong,
     ...elsewhere.strong,
     ...atTop.weak,
