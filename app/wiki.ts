@@ -28,6 +28,7 @@ import { handEdits } from "../wiki/folder/page-files.js";
 import { readSourceUrls, sourceUrl, whyLinksAreMissing, withUrl } from "../wiki/folder/source-url.js";
 import { masksInNotes, readNotes } from "../wiki/notes/notebook.js";
 import { withdrawalsIn } from "../wiki/notes/withdrawals.js";
+import type { StoredPage } from "../wiki/page/page.js";
 import { citationsOf, pageFile } from "../wiki/page/page.js";
 import { NotFound, type ReadOptions, type ReadResult, read, readNote } from "../wiki/read.js";
 import { isStale } from "../wiki/store/changed-files.js";
@@ -185,9 +186,14 @@ export class OpenWiki implements Wiki {
   }
 
   pages(): ExportedPage[] {
+    return this.somePages((snapshot) => snapshot.pages());
+  }
+
+  /** Each page's file is read for a person's edits, so a server asks for no more than it will send. */
+  somePages(choose: (snapshot: Snapshot) => StoredPage[]): ExportedPage[] {
     const { snapshot } = this.#current();
     const withdrawals = withdrawalsIn(this.#folder);
-    const pages = snapshot.pages().map((page) => withdrawals.takeFrom(page));
+    const pages = choose(snapshot).map((page) => withdrawals.takeFrom(page));
     const files = this.#options.version === undefined ? pages.map((page) => ({ ...page, file: pageFile(page) })) : [];
     const edits = handEdits(this.#files.store, files);
     const urls = readSourceUrls(this.#folder);

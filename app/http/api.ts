@@ -49,9 +49,10 @@ export function apiRoutes(served: ServedWiki): Hono {
 
   api.get("/pages", async (context) => {
     const { offset, limit } = parametersOf(context, pagesParameters);
-    const all = (await served.current()).pages();
-    const pages = all
-      .slice(offset, offset + limit)
+    const wiki = await served.current();
+    const all = wiki.contents().snapshot.pages();
+    const pages = wiki
+      .somePages(() => all.slice(offset, offset + limit))
       .map(({ name, type, title, aliases, author }) => ({ name, type, title, aliases, author }));
     return context.json({ total: all.length, offset, pages });
   });
@@ -65,7 +66,7 @@ export function apiRoutes(served: ServedWiki): Hono {
     const wiki = await served.current();
     // In brackets, a name is a page's even when a source has the same path.
     const { id } = wiki.read(`[[${context.req.param("name")}]]`);
-    const page = wiki.pages().find(({ name }) => name === id);
+    const [page] = wiki.somePages((snapshot) => [snapshot.page(id) ?? []].flat());
     if (!page) throw new NotFound(`no page is called ${id}`);
     return context.json(page);
   });

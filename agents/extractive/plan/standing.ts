@@ -5,7 +5,7 @@ import type { MappedSource } from "./corpus-map.js";
 import type { Home } from "./topic-candidates.js";
 
 /** What a home counts for beside a whole page of a manual. Without a title, a file is only guessed to be about its name. */
-const WORTH = { packageOverview: 1.25, comment: 0.8, partOfPage: 0.6, untitled: 0.5 };
+const WORTH = { packageOverview: 1.25, fileComment: 0.85, typeComment: 0.62, partOfPage: 0.6, untitled: 0.5 };
 /** A name that more districts than this speak of is more likely to be common than important. */
 const MAX_DISTRICTS = 12;
 /** In characters of prose. */
@@ -43,7 +43,7 @@ function worthOf({ source: { id, isCode, title }, subject: { role, name } }: Hom
   if (NO_SUBJECT.test(name)) return 0;
   if (role === "heading" || role === "term") return WORTH.partOfPage;
   if (FOLDER_FRONT_FILE.test(id) && isCode) return WORTH.packageOverview;
-  if (isCode) return WORTH.comment;
+  if (isCode) return role === "title" ? WORTH.fileComment : WORTH.typeComment;
   return title === undefined ? WORTH.untitled : 1;
 }
 

@@ -42,7 +42,9 @@ export function chooseLead(names: TopicNames, home: Reading | undefined, others:
   });
   return [
     ...atTop.strong,
-    ...(paragraphs.length > LONG_HOME ? [...atTop.weak, ...naming].filter((it) => isInOpening(it.paragraph)) : []),
+    ...(paragraphs.length > LONG_HOME
+      ? [...atTop.weak, ...naming].filter((it) => it.paragraph === first && isInOpening(first))
+      : []),
     ...atHome.strong,
     ...elsewhere.strong,
     ...atTop.weak,
