@@ -65,7 +65,7 @@ export class Searcher {
     this.#indexes = indexes;
     this.#isStale = isStale;
     this.#sourceRanker = new Ranker(indexes.sources);
-    this.#pageRanker = new Ranker(indexes.pages);
+    this.#pageRanker = new Ranker(indexes.pages, this.#sourceRanker.isLarge);
   }
 
   search(text: string, options: SearchOptions, words: UserWords = NO_USER_WORDS): SearchResult {

@@ -4,8 +4,8 @@ import { DREAMWIKI, freePort, median, ownMemoryMb, percentile } from "./processe
 import { QUESTIONS } from "./queries.js";
 
 const CLIENTS = 50;
-const WARM_UP_MS = 8000;
-const MS_BETWEEN_READS = 100;
+const WARM_UP_MS = 10_000;
+const MS_BETWEEN_READS = 250;
 
 export interface Load {
   searchesPerSecond: number;

@@ -2,6 +2,7 @@ import path from "node:path";
 import { uniqueBy } from "../../wiki/ordering.js";
 import { contentTerms } from "../../wiki/text/stop-words.js";
 import { termsOf } from "../../wiki/text/terms.js";
+import { subjectKey } from "../../wiki/text/words.js";
 import type { PassageIndex } from "../index/passage-index.js";
 import type { Candidate, SourcePassages } from "../retrieve/source-passages.js";
 import { type Evidence, remembering, sharesOf } from "./signal.js";
@@ -57,8 +58,7 @@ export const code: Evidence = ({ passages, matches, index }) => {
     Array.from(files, ([candidate, written]) => [candidate, `the path ${written}`]),
   );
   for (const name of identifiers.slice(0, MAX_SOUGHT)) {
-    const declared = passages.search(FOR_EACH_NAME, [KEYWORDS.map((keyword) => termsOf(`${keyword} ${name}`))]);
-    for (const candidate of declared.length > 0 ? declared : passages.search(FOR_EACH_NAME, [[termsOf(name)]]))
+    for (const candidate of likelyDefinitions(name, passages))
       if (!reached.has(candidate)) reached.set(candidate, `the definition of ${name}`);
   }
   // Where code is scarce among the matches, it is sought by itself.
@@ -117,6 +117,21 @@ export const code: Evidence = ({ passages, matches, index }) => {
     },
   };
 };
+
+function likelyDefinitions(name: string, passages: SourcePassages): Candidate[] {
+  const uses = (count: number): Candidate[] => passages.search(count, [[termsOf(name)]]);
+  if (!passages.ranker.isLarge) {
+    const declared = passages.search(FOR_EACH_NAME, [KEYWORDS.map((keyword) => termsOf(`${keyword} ${name}`))]);
+    return declared.length > 0 ? declared : uses(FOR_EACH_NAME);
+  }
+  // A phrase for each keyword is slow in a large index. The graph has only a file's first symbols, so uses are read too.
+  const known: Candidate[] = [];
+  for (const { hash, passage } of passages.graph.definitionsOf(subjectKey(name))) {
+    const candidate = passages.at({ hash, ordinal: passage });
+    if (candidate && known.push(candidate) === FOR_EACH_NAME) break;
+  }
+  return [...known, ...uses(3 * FOR_EACH_NAME)];
+}
 
 /** The words that are written as code, by their form or by what stands around them. */
 function identifiersIn(text: string): string[] {

@@ -31,6 +31,8 @@ const ID_WEIGHT = 0.5;
 
 /** The engine scores every match, so a match must hold one of the rarest terms, up to this many postings. */
 const MAX_POSTINGS = 20_000;
+/** In a large index, past this many it is first asked for the matches that hold every term. */
+const FEW_POSTINGS = 1000;
 /** It reads all the postings of a term to rank by it, so past this many the commoner terms only have to be there. */
 const MAX_POSTINGS_RANKED = 50_000;
 /** Among this many passages each candidate costs several times as much, and most matches are by the way. */
@@ -50,12 +52,13 @@ export class Ranker {
   readonly #forms = new Map<string, string[]>();
   readonly #averageLength: number;
 
-  constructor(index: PassageIndex) {
+  /** `isLarge` is for the index of pages, which goes by the size of its sources. */
+  constructor(index: PassageIndex, isLarge?: boolean) {
     const { passages, characters } = index.totals();
     this.#index = index;
     this.#wordForms = new WordForms(index);
     this.passages = passages;
-    this.isLarge = passages >= LARGE_INDEX;
+    this.isLarge = isLarge ?? passages >= LARGE_INDEX;
     this.#averageLength = characters / passages;
   }
 
@@ -169,11 +172,18 @@ export class Ranker {
     const rankedBy = ranking.length < terms.length ? anyOf(ranking) : undefined;
     if (required.length > 0 && rankedBy)
       return [index.ranked({ groups: required }, [...rankedBy, ...otherNames]), index.all(loosest)];
-    if (required.length > 0 || rarest.length === terms.length) return [index.ranked(loosest)];
+    if (
+      required.length > 0 ||
+      this.#rarestWithin(this.isLarge ? FEW_POSTINGS : MAX_POSTINGS, terms).length === terms.length
+    )
+      return [index.ranked(loosest)];
+    const everyTerm = index.ranked({ groups: terms.map((term) => anyOf([term])) }, rankedBy);
+    if (rarest.length === terms.length) return [everyTerm, index.ranked(loosest)];
     return [
-      index.ranked({ groups: terms.map((term) => anyOf([term])) }, rankedBy),
+      everyTerm,
       index.ranked({ groups: [anyOf(rarest), anyOf(terms.slice(rarest.length))] }, rankedBy),
       index.ranked({ groups: [anyOf(rarest)] }),
+      index.ranked({ groups: [anyOf(ranking)] }),
       index.ranked(loosest),
     ];
   }
