@@ -7,8 +7,8 @@ import { COORDINATOR } from "../run/workers.js";
 /** A file that cannot be read for this long is taken to be withheld on purpose, and its text goes. */
 export const UNREADABLE_DAYS = 7;
 
-/** Removes what the scan no longer finds, and records what it found but could not offer for reading. */
-export function recordAbsences(store: Store, draft: Snapshot, scan: Scan): void {
+/** Removes what the scan no longer finds, and records what it found but could not offer for reading. Returns those paths. */
+export function recordAbsences(store: Store, draft: Snapshot, scan: Scan): string[] {
   const { sources } = store;
   const found = new Set([...scan.files.map(({ id }) => id), ...scan.skipped.map(({ path }) => path)]);
   const accounted = new Set<string>();
@@ -23,7 +23,7 @@ export function recordAbsences(store: Store, draft: Snapshot, scan: Scan): void 
   const skipped = scan.skipped.filter(({ path, reason }) => sources.skipReasons.get(path, draft.version) !== reason);
   // Whether a listed file can be read again shows when its shard is read.
   const mended = sources.unreadable().filter(({ path }) => !found.has(path));
-  if (gone.size + skipped.length + mended.length === 0) return;
+  if (gone.size + skipped.length + mended.length === 0) return [];
 
   store.log.append(COORDINATOR, { type: "scan-recorded", removed: gone.size, skipped: skipped.length }, () => {
     for (const { path } of mended) sources.setReadable(path);
@@ -34,6 +34,7 @@ export function recordAbsences(store: Store, draft: Snapshot, scan: Scan): void 
       sources.forgetReading(file);
     }
   });
+  return [...gone, ...skipped.map(({ path }) => path)];
 }
 
 /** A file or folder that had text keeps it for a while. Returns whether it did. Call inside a transaction. */

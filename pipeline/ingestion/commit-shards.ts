@@ -8,10 +8,10 @@ import type { Store } from "../../wiki/store/store.js";
 import { indexThenStore } from "../run/indexing.js";
 import { recordUnreadable } from "./absences.js";
 import type { IngestedSource, ShardResult } from "./ingest-shard.js";
-import { bytesOf } from "./shards.js";
+import { BYTES_PER_FILE, bytesOf } from "./shards.js";
 
 /** A commit rewrites pages all over the index, and the larger that is, the more. So a large one takes several shards at a time. */
-const GROUPING = { passagesPerShard: 50_000, maxShards: 5 };
+const GROUPING = { bytes: 12_000_000, forEveryPassages: 50_000, maxBytes: 72_000_000 };
 
 export interface ReadShard {
   worker: string;
@@ -32,7 +32,10 @@ export class ShardCommitter {
 
   add(shard: ReadShard): void {
     const { passages } = this.#storage.indexes.sources.totals();
-    if (this.#held.push(shard) >= Math.min(GROUPING.maxShards, passages / GROUPING.passagesPerShard)) this.flush();
+    const room = Math.min(GROUPING.maxBytes, GROUPING.bytes * Math.floor(passages / GROUPING.forEveryPassages));
+    this.#held.push(shard);
+    const files = this.#held.flatMap((held) => held.files);
+    if (bytesOf(files) + BYTES_PER_FILE * files.length >= room) this.flush();
   }
 
   flush(): void {

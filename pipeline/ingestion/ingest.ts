@@ -111,13 +111,14 @@ async function readTouchedFiles(
   const companions = new CompanionFiles(scan.files, rules);
   companions.forgetOutdatedReadings(store);
   const prints = new ScanPrints(scan);
-  if (store.sources.settledScan()?.listing !== prints.listing) recordAbsences(store, draft, scan);
-  // Asked again, since a file that has gone can unsettle others.
   const settled = store.sources.settledScan();
   if (settled?.listing === prints.listing && settled.stamps === prints.stamps) return;
   store.log.atomically(() => store.sources.setSettledScan(undefined));
+  const absent = settled?.listing === prints.listing ? [] : recordAbsences(store, draft, scan);
+  // When a file called `a.zip#b` goes, `a.zip` has to be read again although it has not changed.
+  const unsettlesOthers = absent.some((id) => id.includes("#"));
   const isTouched = (file: CorpusFile): boolean => !isSameStamp(store.sources.lastReading(file.id), file);
-  const touched = prints.filesChangedSince(settled).filter(isTouched);
+  const touched = prints.filesChangedSince(unsettlesOthers ? undefined : settled).filter(isTouched);
   const namesLikeRecords = new Set(scan.files.flatMap(({ id }) => (id.includes("#") ? [id] : [])));
 
   const total = bytesOf(touched);

@@ -1,4 +1,5 @@
 import type { Settings } from "../folder/settings.js";
+import { LARGE_CORPUS } from "./regions.js";
 
 const ALWAYS_ALLOWED_BYTES = 64_000;
 const MIN_PAGE_BYTES = 2000;
@@ -63,13 +64,13 @@ export function planLimits(
   tables: number,
 ): PlanLimits {
   const bytes = (settings.sourcePages ? SHARE_BESIDE_SUMMARIES : PLANNED_SHARE) * wikiAllowance(textBytes, settings);
-  const allowed = settings.maxPages === undefined ? 28 + 3.4 * Math.sqrt(sources) : settings.maxPages - FRONT_PAGES;
+  const allowed = settings.maxPages === undefined ? pagesFor(sources) : settings.maxPages - FRONT_PAGES;
   // A few places stay free for the pages that dreams and agents add.
   const wanted = Math.min(allowed, 1.25 * pagesPlanned + 4);
   const pages = Math.floor(
     Math.min(wanted, Math.max(bytes / FULL_PAGE_BYTES, Math.min(bytes / MIN_PAGE_BYTES, FEW_PAGES))),
   );
-  const maxAreas = Math.ceil(pages / 6);
+  const maxAreas = Math.ceil(pages / (sources >= LARGE_CORPUS ? 5 : 6));
   const bytesPerPage = Math.min(MAX_PAGE_BYTES, PAGE_BYTES_STEP * Math.floor(bytes / pages / PAGE_BYTES_STEP));
   const shared = { maxAreas, seriesBytes: SERIES_SHARE * bytes, isStrict: settings.maxPages !== undefined };
   // Source pages that quote what was asked for need all the room, and the subjects are then the only topics.
@@ -81,4 +82,9 @@ export function planLimits(
     bytesPerPage,
     isCutForSpace: pages < Math.floor(wanted),
   };
+}
+
+/** Each page is a task for a model, and the last topics of a large corpus are slight, so there they grow more slowly. */
+function pagesFor(sources: number): number {
+  return 28 + 3.4 * Math.sqrt(sources) - 1.1 * Math.max(0, Math.sqrt(sources) - Math.sqrt(LARGE_CORPUS));
 }
