@@ -42,17 +42,19 @@ export const dedup: DreamPass = {
   },
 };
 
-/** Keeps every claim and alias of both. A claim that both make from the same evidence stands once. */
-function mergePages(survivor: Page, absorbed: Page, snapshot: Snapshot): Page {
+/** Keeps every claim and alias of both. A claim that both make from the same evidence, or under the same label, stands once. */
+export function mergePages(survivor: Page, absorbed: Page, snapshot: Snapshot): Page {
   const keyOf = (claim: Claim): string => {
     const words = plainText(claim.text.replace(/^\*\*.+?\*\*\S? ?/, ""));
     return pointedPage(claim) ?? `${claim.evidence.map((citation) => placeOf(citation, snapshot))} ${nameKey(words)}`;
   };
   const present = new Set(survivor.blocks.flatMap(claimsIn).map(keyOf));
+  // A manual and its HTML say the same from different files.
+  const said = new Set(claimsOf(survivor).map(({ text }) => nameKey(plainText(text))));
   const newItems = (blocks: Block[]): Block[] =>
     blocks
       .flatMap(claimsIn)
-      .filter((claim) => !present.has(keyOf(claim)))
+      .filter((claim) => !present.has(keyOf(claim)) && !said.has(nameKey(plainText(claim.text))))
       .map(listItem);
   const aliases = uniqueBy([survivor.title, ...survivor.aliases, absorbed.title, ...absorbed.aliases], (alias) =>
     alias.toLowerCase(),

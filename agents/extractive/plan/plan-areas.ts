@@ -180,7 +180,8 @@ export function plainArea(identity: string, title: string, parent: Area | undefi
 
 export function introductionAmong(files: MappedSource[]): MappedSource | undefined {
   return bestFirst(
-    files.filter(({ id }) => FOLDER_FRONT_FILE.test(id)),
+    // Outside Rust, a file called `mod` is about remainders or modules.
+    files.filter(({ id }) => FOLDER_FRONT_FILE.test(id) && !/(?:^|\/)mod\.(?!rs$|ts$)\w+$/.test(id)),
     ({ isCode, proseLength }) => (isCode ? 0 : 1000) + Math.min(proseLength, 999),
   )[0];
 }
