@@ -31,10 +31,7 @@ export function matchingFiles(query: Query, snapshot: Snapshot, index: PassageIn
         if (index.matchesIn(hash, wanted)) holders.add(hash);
       }
     } else {
-      for (const { hash } of index.all(wanted)) {
-        stopIfCancelled();
-        if (documents?.has(hash) ?? true) holders.add(hash);
-      }
+      for (const { hash } of index.all(wanted)) if (documents?.has(hash) ?? true) holders.add(hash);
     }
     documents = holders;
     if (documents.size === 0) break;

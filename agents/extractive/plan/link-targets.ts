@@ -20,8 +20,10 @@ export function linkTarget(topic: Topic, page: string): LinkTarget {
 export function linkTargetsInLargeCorpus(topics: TopicBrief[], graph: CorpusGraph): LinkTarget[] {
   const read = new Map<string, { keys: Set<string>; links: string[] }>();
   const saidBy = (source: string): { keys: Set<string>; links: string[] } => {
+    const known = read.get(source);
+    if (known) return known;
     const hash = graph.snapshot.sourceHash(source);
-    const said = read.get(source) ?? {
+    const said = {
       keys: new Set(hash === undefined ? [] : graph.names(hash).marked.map(nameKey)),
       links: graph.linksFrom(source),
     };
@@ -29,7 +31,7 @@ export function linkTargetsInLargeCorpus(topics: TopicBrief[], graph: CorpusGrap
     return said;
   };
   return topics.map((topic) => {
-    const { name, names, home, person, region = "" } = topic;
+    const { name, names, home, region = "" } = topic;
     const has = (source: string): boolean =>
       source === home?.id ||
       (source.startsWith(region) &&
@@ -37,7 +39,7 @@ export function linkTargetsInLargeCorpus(topics: TopicBrief[], graph: CorpusGrap
           (!mayBeAnother(topic) && names.some((it) => saidBy(source).keys.has(nameKey(it))))));
     return {
       page: name,
-      names: names.slice(person?.sharesName ? 1 : 0),
+      names: ownNames(topic),
       home: home?.isWholeSource ? home.id : undefined,
       sources: { has },
       scope: mayBeAnother(topic) ? undefined : region,
@@ -48,4 +50,9 @@ export function linkTargetsInLargeCorpus(topics: TopicBrief[], graph: CorpusGrap
 /** Whether the bare name may stand for something else. */
 export function mayBeAnother({ isNamesake, namesakes }: TopicBrief): boolean {
   return isNamesake === true || namesakes !== undefined;
+}
+
+/** A topic's names, less the one that a person shares with somebody else. */
+export function ownNames({ names, person }: Pick<TopicBrief, "names" | "person">): string[] {
+  return names.slice(person?.sharesName ? 1 : 0);
 }

@@ -3,7 +3,7 @@ import type { TopicBrief } from "../../../wiki/plan/brief.js";
 import { nameKey } from "../../../wiki/text/names.js";
 import { spacedTerms } from "../../../wiki/text/terms.js";
 import type { MappedSource } from "../plan/corpus-map.js";
-import { mayBeAnother } from "../plan/link-targets.js";
+import { mayBeAnother, ownNames } from "../plan/link-targets.js";
 import { homesIn } from "../plan/topic-candidates.js";
 import type { Arrival, ChangedCorpus } from "./changed-corpus.js";
 
@@ -65,7 +65,7 @@ class TopicsByName {
 
   constructor(topics: TopicBrief[]) {
     for (const topic of topics.filter((it) => !mayBeAnother(it))) {
-      for (const name of topic.names.slice(topic.person?.sharesName ? 1 : 0)) {
+      for (const name of ownNames(topic)) {
         const phrase = spacedTerms(name);
         addToGroup(this.#byKey, nameKey(name), topic);
         if (phrase && !topic.person) addToGroup(this.#byFirstTerm, phrase.split(" ")[0], { phrase, topic });

@@ -4,6 +4,7 @@ import type { PersonBrief, TopicBrief } from "../../../wiki/plan/brief.js";
 import { nameKey, spellingKey } from "../../../wiki/text/names.js";
 import { newestFirst } from "../plan/archive.js";
 import type { MappedSource } from "../plan/corpus-map.js";
+import { ownNames } from "../plan/link-targets.js";
 import { datedSource, homeBrief, MAX_DOCUMENTS_LISTED, sourcesToRead } from "../plan/topic-brief.js";
 import { type Home, homeStrength, homesIn } from "../plan/topic-candidates.js";
 import type { ChangedCorpus } from "./changed-corpus.js";
@@ -89,7 +90,7 @@ function personNow(
   { written }: Newcomers,
   corpus: ChangedCorpus,
 ): PersonBrief {
-  const keys = new Set(names.slice(person.sharesName ? 1 : 0).map(spellingKey));
+  const keys = new Set(ownNames({ names, person }).map(spellingKey));
   const listings = person.listings.flatMap((listing) => {
     const [now] = corpus.followed([listing]);
     if (!now || now.hash === listing.hash) return now ?? [];
